@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from app.experiment.errors import InputError
 from app.experiment.model import Experiment
@@ -83,6 +83,17 @@ class StoreError(Exception):
         )
 
 
+class _Explained:
+    """Turns a failure of the database or the disk into a `StoreError`."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, sqlite3.DatabaseError | OSError):
+            raise StoreError.because(error) from error
+
+
 class Version(NamedTuple):
     id: str
     edit: str  # what made it of the version before, in words; empty for the first
@@ -101,7 +112,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = threading.RLock()
-        with self._explained():
+        with _Explained():
             path.parent.mkdir(parents=True, exist_ok=True)
             self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             try:
@@ -125,22 +136,20 @@ class Store:
             self._database.close()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.DatabaseError, OSError) as error:
-            raise StoreError.because(error) from error
-
-    @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Everything inside is stored together, the work of other methods included."""
-        with self._lock, self._explained():
+        with self._lock, _Explained():
             if self._database.in_transaction:
                 yield self._database
                 return
             self._database.execute("BEGIN")
             with self._database:
                 yield self._database
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        """One query sees one state of the database, so it needs no transaction around it."""
+        with self._lock, _Explained():
+            return self._database.execute(query, values).fetchall()
 
     # Runs
 
@@ -163,8 +172,7 @@ class Store:
         """The one last used comes first."""
         query = """SELECT runs.id, title, shape, used_at, position, max(version) FROM runs
                    JOIN versions ON run = runs.id WHERE owner = ? GROUP BY runs.id ORDER BY used_at DESC"""
-        with self.transaction() as database:
-            return [Summary(*row[:-1]) for row in database.execute(query, [owner])]
+        return [Summary(*row[:-1]) for row in self.rows(query, owner)]
 
     def move(self, run: str, version: str, position: str) -> None:
         with self.transaction() as database:
@@ -176,9 +184,8 @@ class Store:
     def present_version(self, run: str, owner: str) -> Version | None:
         query = """SELECT versions.id, edit, position FROM versions JOIN runs ON run = runs.id
                    WHERE run = ? AND owner = ? ORDER BY version DESC LIMIT 1"""
-        with self.transaction() as database:
-            row = database.execute(query, [run, owner]).fetchone()
-        return Version(*row) if row else None
+        rows = self.rows(query, run, owner)
+        return Version(*rows[0]) if rows else None
 
     def add_version(self, run: str, owner: str, version: Version, experiment: str) -> None:
         with self.transaction() as database:
@@ -199,9 +206,8 @@ class Store:
 
     def last_undone(self, run: str) -> Version | None:
         query = "SELECT id, edit, position FROM versions WHERE run = ? AND version < 0 ORDER BY version DESC LIMIT 1"
-        with self.transaction() as database:
-            row = database.execute(query, [run]).fetchone()
-        return Version(*row) if row else None
+        rows = self.rows(query, run)
+        return Version(*rows[0]) if rows else None
 
     def check_room(self, owner: str, more: int) -> None:
         """Refuse new work rather than fill the disk or push out old work."""
@@ -237,10 +243,9 @@ class Store:
                 raise InputError("runs", "This server's disk is nearly full. Free some space, or delete some runs.")
 
     def experiment(self, version: str) -> Experiment:
-        with self.transaction() as database:
-            row = database.execute("SELECT json FROM experiments WHERE id = ?", [version]).fetchone()
+        rows = self.rows("SELECT json FROM experiments WHERE id = ?", version)
         try:
-            return Experiment.read(row[0] if row else "")
+            return Experiment.read(rows[0][0] if rows else "")
         except InputError as error:
             raise StoreError.because("this run's experiment is damaged") from error
 
@@ -254,9 +259,8 @@ class Store:
 
     def history(self, version: str) -> bytes | None:
         """None if there is none, or if it is damaged or of another layout."""
-        with suppress(StoreError), self.transaction() as database:
-            query = "SELECT CAST(history AS BLOB) FROM histories WHERE id = ?"
-            for (sealed,) in database.execute(query, [version]).fetchall():
+        with suppress(StoreError):
+            for (sealed,) in self.rows("SELECT CAST(history AS BLOB) FROM histories WHERE id = ?", version):
                 if sealed and sealed == _sealed(history := bytes(sealed[:-4])):
                     return history
         return None
@@ -270,9 +274,8 @@ class Store:
     # Memos
 
     def memo(self, run: str, name: str) -> str | None:
-        with self.transaction() as database:
-            row = database.execute("SELECT json FROM memos WHERE run = ? AND name = ?", [run, name]).fetchone()
-        return str(row[0]) if row else None
+        rows = self.rows("SELECT json FROM memos WHERE run = ? AND name = ?", run, name)
+        return str(rows[0][0]) if rows else None
 
     def set_memo(self, run: str, owner: str, name: str, json: str) -> None:
         with self.transaction() as database:

@@ -47,6 +47,5 @@ def _unedited_copy(store: Store, room: Room, follower: str, version: str) -> str
     query = """SELECT runs.id FROM runs JOIN copies ON copies.run = runs.id
                WHERE owner = ? AND room = ? AND of_version = ?
                AND (SELECT count(*) FROM versions WHERE versions.run = runs.id) = 1"""
-    with store.transaction() as database:
-        row = database.execute(query, [follower, room.code, version]).fetchone()
-    return str(row[0]) if row else None
+    rows = store.rows(query, follower, room.code, version)
+    return str(rows[0][0]) if rows else None

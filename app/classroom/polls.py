@@ -44,8 +44,7 @@ class Answer(NamedTuple):
 def polls_of(store: Store, run_id: str, most: int = MOST_POLLS) -> list[Poll]:
     """The latest first."""
     query = "SELECT id, version, position, label, state FROM polls WHERE run = ? ORDER BY rowid DESC LIMIT ?"
-    with store.transaction() as database:
-        rows = database.execute(query, [run_id, most]).fetchall()
+    rows = store.rows(query, run_id, most)
     return [Poll(id, version, Position.read(position), label, state) for id, version, position, label, state in rows]
 
 
@@ -124,16 +123,14 @@ def _record(store: Store, poll: Poll, follower: str, answer: Answer) -> None:
 
 def answer_of(store: Store, poll: Poll, follower: str) -> Answer | None:
     query = "SELECT typed, kind, feedback FROM answers WHERE poll = ? AND follower = ?"
-    with store.transaction() as database:
-        row = database.execute(query, [poll.id, _ballot(poll, follower)]).fetchone()
-    return Answer(*row) if row else None
+    rows = store.rows(query, poll.id, _ballot(poll, follower))
+    return Answer(*rows[0]) if rows else None
 
 
 def count_answers(store: Store, poll: Poll) -> dict[str, int]:
     """How many there are of each kind, the commonest first."""
     query = "SELECT kind, count(*) FROM answers WHERE poll = ? GROUP BY kind ORDER BY 2 DESC, kind"
-    with store.transaction() as database:
-        return dict(database.execute(query, [poll.id]))
+    return dict(store.rows(query, poll.id))
 
 
 def _ballot(poll: Poll, follower: str) -> str:

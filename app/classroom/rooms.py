@@ -69,6 +69,5 @@ def room_of_copy(store: Store, run_id: str) -> Room | None:
 def _room(store: Store, condition: str, value: str) -> Room | None:
     query = f"""SELECT code, run, owner, expires_at FROM rooms JOIN runs ON run = runs.id
                 WHERE {condition} AND expires_at > ?"""
-    with store.transaction() as database:
-        row = database.execute(query, [value, time.time()]).fetchone()
-    return Room(*row) if row else None
+    rows = store.rows(query, value, time.time())
+    return Room(*rows[0]) if rows else None

@@ -42,8 +42,7 @@ class Shares:
     def of(self, owner: str) -> list[Share]:
         """The newest comes first."""
         query = "SELECT id, title, bytes FROM shares WHERE owner = ? ORDER BY rowid DESC"
-        with self.store.transaction() as database:
-            return [Share(*row) for row in database.execute(query, [owner])]
+        return [Share(*row) for row in self.store.rows(query, owner)]
 
     def delete(self, owner: str, token: str) -> None:
         with self.store.transaction() as database:
@@ -63,13 +62,11 @@ class Shares:
         return experiment_in(token)
 
     def _stored(self, query: str, token: str) -> str:
-        with self.store.transaction() as database:
-            row = database.execute(query, [token]).fetchone()
-        if row is None:
+        if not (rows := self.store.rows(query, token)):
             raise InputError(
                 "link", "This experiment is stored on another Chalkprop, or was deleted. Ask for its file instead."
             )
-        return str(row[0])
+        return str(rows[0][0])
 
 
 def is_stored(token: str) -> bool:
