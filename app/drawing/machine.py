@@ -9,7 +9,7 @@ from app.engine.compiled import Array
 from app.worksheet.outline import Heading
 from app.worksheet.rbm import RbmSheet
 from app.worksheet.rbm_outline import AGAIN, DOWN, UP
-from app.worksheet.sheet import Worksheet
+from app.worksheet.sheet import Line, Worksheet
 
 STRIP_HEIGHT = 36
 FLOWS = {UP: "data → hidden", DOWN: "reconstruction ← states", AGAIN: "reconstruction → hidden"}
@@ -35,11 +35,19 @@ class MachineScene(Scene):
 
     sheet: RbmSheet
 
-    def __init__(self, sheet: RbmSheet, line: int, lit_line: int | None = None) -> None:
+    def __init__(self, sheet: RbmSheet, line: int, lit_line: Line | None = None) -> None:
         super().__init__(sheet, line, lit_line, range(sheet.visible, sheet.hidden + 1))
         self.machine = sheet.machine_at(line)
-        number = lit_line or line
-        self.part: Heading = sheet.outline.section_at(number)[1].heading if number else UP
+        number = lit_line.number if lit_line else line
+        self.part: Heading = sheet.outline.heading_at(number) if number else UP
+
+    @property
+    def phase(self) -> object:
+        return self.part, self.sampling
+
+    @property
+    def sampling(self) -> bool:
+        return self.subject is not None and self.subject.kind == "sample"
 
     @property
     def shape(self) -> Shape:
@@ -75,9 +83,9 @@ class MachineScene(Scene):
         """The values that this trip starts from and arrives at."""
         if layer == 0:
             return self.machine["reconstruction" if self.part in (DOWN, AGAIN) else "data"]
-        if self.part == DOWN or (self.subject and self.subject.kind == "sample"):
+        if self.part == DOWN or self.sampling:
             return self.machine["states"]
-        return self.machine["second_outputs"] if self.part == AGAIN else self.layers[0].outputs
+        return self.machine["second_outputs"] if self.part == AGAIN else self.values(1).outputs
 
     def rows(self, layer: int, neuron: int) -> list[Row]:
         def known(kind: str) -> float:
@@ -109,5 +117,5 @@ class MachineScene(Scene):
         return Strip(tiles, frame, "←" if self.backward else "→" if self.part in FLOWS else "↔")
 
 
-def scene_of(sheet: Worksheet, line: int, lit_line: int | None = None) -> Scene:
+def scene_of(sheet: Worksheet, line: int, lit_line: Line | None = None) -> Scene:
     return MachineScene(sheet, line, lit_line) if isinstance(sheet, RbmSheet) else Scene(sheet, line, lit_line)

@@ -8,7 +8,7 @@ from app.engine.compiled import Array
 from app.worksheet.expression import terms
 from app.worksheet.numbers import within
 from app.worksheet.quantity import Quantity, Role, neuron_spot, weight_spot
-from app.worksheet.sheet import Worksheet
+from app.worksheet.sheet import LayerValues, Line, Worksheet
 
 WIDEST = 12  # characters of a value: a sign, a digit, the point and nine decimals
 FORWARD_KINDS = ("net_input", "output")
@@ -26,21 +26,39 @@ class Scene:
     A scene counts its layers from the first one `shown`.
     """
 
-    def __init__(self, sheet: Worksheet, line: int, lit_line: int | None = None, shown: range | None = None) -> None:
+    def __init__(self, sheet: Worksheet, line: int, lit_line: Line | None = None, shown: range | None = None) -> None:
         self.sheet, self.line, self.names = sheet, line, sheet.names
         self.shown = shown = shown or range(len(sheet.sizes))
         self.sizes = sheet.sizes[shown.start : shown.stop]
-        self.layers = sheet.layers_at(line)[shown.start : shown[-1]]
+        self._values: dict[int, LayerValues] = {}
         self.biased = tuple(bool(layer.biases) for layer in sheet.experiment.layers[shown.start : shown[-1]])
         self.bias_input = -1 if sheet.experiment.bias_as_threshold else 1
         self.subject: Quantity | None = None
-        self.lit = self._whole_layer(shown.start)
-        if number := lit_line or line:
-            current = sheet.line(number)
+        if current := lit_line or (line and sheet.line(line)):
             self.subject = subject = current.quantity
             self.lit = {term.quantity.spot for term in terms(current.expression, 20) if term.quantity} | {subject.spot}
             if not subject.spot:
                 self.subject, self.lit = None, self._whole_layer(subject.layer)
+        else:
+            self.lit = self._whole_layer(shown.start)
+
+    @property
+    def phase(self) -> object:
+        """When it changes, any part may look different."""
+        return None
+
+    def news_since(self, line: int) -> Quantity | None:
+        """What a step from that line has revealed or hidden. None if there is more to it than that."""
+        if abs(self.line - line) != 1:
+            return None
+        lines, section = self.sheet.outline.section_at(number := max(self.line, line))
+        if number == lines[-1] and self.sheet.experiment.bias_update == "shared":  # it may stand for a whole layer's
+            return None
+        return section.quantity(number - lines.start)
+
+    def reveals_an_error(self, weight: Quantity) -> bool:
+        """Without δ lines, a hidden neuron's error shows once the first weight into it uses it."""
+        return weight.source == 0 and not self.sheet.has_signals
 
     def _whole_layer(self, layer: int) -> set[str]:
         return {neuron_spot(layer, neuron) for neuron in range(self.sheet.sizes[layer])}
@@ -69,12 +87,20 @@ class Scene:
     def backward(self) -> bool:
         return self.subject is not None and self.subject.kind not in FORWARD_KINDS
 
+    def values(self, layer: int) -> LayerValues:
+        if layer not in self._values:
+            self._values[layer] = self.sheet.layer_at(self.shown[layer], self.line)
+        return self._values[layer]
+
     def outputs(self, layer: int) -> Array:
-        return self.layers[layer - 1].outputs if layer else self.sheet.results("input", 0, self.sheet.place)
+        return self.values(layer).outputs if layer else self.sheet.results("input", 0, self.sheet.place)
+
+    def weight(self, layer: int, source: int, neuron: int) -> float:
+        return float(self.values(layer).weights[source, neuron])
 
     def rows(self, layer: int, neuron: int) -> list[Row]:
         """A neuron's values."""
-        sheet, values = self.sheet, self.layers[layer - 1]
+        sheet, values = self.sheet, self.values(layer)
         rows = [value_row("in", values.net_inputs[neuron], "plain"), value_row("out", values.outputs[neuron], "output")]
         if layer == self.names.last:
             rows.append(value_row("target", sheet.results("target", layer, sheet.place)[neuron], "plain"))
@@ -84,7 +110,7 @@ class Scene:
 
     def weight_rows(self, layer: int, source: int, neuron: int) -> list[Row]:
         """A weight and, once it is known, its change or else this pattern's share of it."""
-        values = self.layers[layer - 1]
+        values = self.values(layer)
         shared = source == self.sizes[layer - 1] and self.sheet.experiment.bias_update == "shared"
         number = source * self.sizes[layer] + (0 if shared else neuron) + 1
         change = value_row("Δ", values.changes[source, neuron], "change")

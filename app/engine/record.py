@@ -31,7 +31,7 @@ class Record:
     def experiment(self) -> Experiment:
         return self.stage.experiment
 
-    @property
+    @cached_property
     def places(self) -> range:
         return range(self.before.moment.batch * self.stage.batch_size, len(self.errors))
 

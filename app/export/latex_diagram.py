@@ -7,8 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image
 
-from app.drawing.diagram import Diagram, Label, Neuron, Picture
+from app.drawing.diagram import Diagram
 from app.drawing.heat_map import NEGATIVE
+from app.drawing.network_parts import Label, Neuron, Picture
 from app.drawing.shapes import Box
 from app.export.latex_text import text
 

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
-import jinja2
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
@@ -15,6 +14,7 @@ from app.experiment.lessons import covers
 from app.experiment.scaling import named_scales
 from app.runs.registry import Runs
 from app.runs.run import Run
+from app.web.rendering import Templates
 from app.worksheet import numbers
 
 _PACKAGE = Path(__file__).parent.parent
@@ -26,14 +26,7 @@ def _versioned(name: str) -> str:
     return f"/static/{name}?v={hashlib.sha256((FILES / 'static' / name).read_bytes()).hexdigest()[:8]}"
 
 
-templates = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(FILES / "templates"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+templates = Templates(FILES / "templates")
 templates.globals |= {"static": _versioned, "lessons": covers, "named_scales": named_scales}
 templates.filters |= {
     "exactly": numbers.exactly,

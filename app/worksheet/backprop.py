@@ -16,6 +16,14 @@ from app.worksheet.quantity import Quantity
 from app.worksheet.reasons import START, reason
 from app.worksheet.sheet import LayerValues, Worksheet
 
+BY_PATTERN = {
+    "input": "inputs",
+    "net_input": "net_inputs",
+    "output": "outputs",
+    "output_error": "errors",
+    "error_signal": "signals",
+}
+
 
 class Effect(NamedTuple):
     """What the changes did for this pattern: each pair is before and after."""
@@ -33,8 +41,11 @@ class BackpropSheet(Worksheet):
         self._shares: dict[tuple[int, int], Array] = {}
 
     def results(self, kind: str, layer: int, place: int) -> Array:
-        record, row = self.record, place - self.record.places.start
-        values = record.layers[max(layer - 1, 0)]
+        record = self.record
+        values, row = record.layers[max(layer - 1, 0)], place - record.places.start
+        if kind in BY_PATTERN:
+            by_pattern: Array = getattr(values, BY_PATTERN[kind])
+            return by_pattern[row, :]
         match kind:
             case "weight":
                 return record.old_weights[layer - 1]
@@ -42,6 +53,8 @@ class BackpropSheet(Worksheet):
                 return values.changes
             case "new_weight":
                 return values.weights
+            case "target":
+                return record.targets[row, :]
             case "share":
                 # A download reads this sheet while its run goes on, so the dictionary is replaced and never changed.
                 if (shares := self._shares.get((layer, row))) is None:
@@ -53,15 +66,7 @@ class BackpropSheet(Worksheet):
                 return record.losses[row : row + 1]
             case "net_error":
                 return np.array([record.net_error])
-        by_pattern = {
-            "input": values.inputs,
-            "target": record.targets,
-            "net_input": values.net_inputs,
-            "output": values.outputs,
-            "output_error": values.errors,
-            "error_signal": values.signals,
-        }
-        return by_pattern[kind][row, :]
+        raise KeyError(kind)
 
     def expression(self, quantity: Quantity) -> Expression:
         return FORMULAS[quantity.kind](self, quantity)
@@ -105,10 +110,7 @@ class BackpropSheet(Worksheet):
         furthest_off = sorted(np.argsort(-abs(last.errors[-1]))[:2].tolist())
         return Effect((last.outputs[-1], after.outputs[0]), (record.losses[-1], after.losses[0]), furthest_off)
 
-    def layers_at(self, line: int) -> list[LayerValues]:
-        return [self._layer_at(layer, line) for layer in range(1, len(self.sizes))]
-
-    def _layer_at(self, layer: int, line: int) -> LayerValues:
+    def layer_at(self, layer: int, line: int) -> LayerValues:
         changes = self.revealed("weight_change", layer, line)
         return LayerValues(
             weights=self.revealed("new_weight", layer, line, self.record.old_weights[layer - 1]),

@@ -74,7 +74,13 @@ class Lazy(Sequence[Expression]):
     """Operands made on demand: a page shows only the ends of a sum of a thousand terms."""
 
     def __init__(self, length: int, make: Callable[[int], Expression]) -> None:
-        self._indices, self._make = range(length), make
+        self._indices, self._maker = range(length), make
+        self._made: dict[int, Expression] = {}
+
+    def _make(self, index: int) -> Expression:
+        if index not in self._made:
+            self._made[index] = self._maker(index)
+        return self._made[index]
 
     def __len__(self) -> int:
         return len(self._indices)
@@ -118,6 +124,15 @@ def terms(expression: Expression | int, most: int | None = None) -> Iterator[Ter
     elif isinstance(expression, Operation):
         for operand in ends(expression.operands, most if expression.operator == "+" else None):
             yield from terms(operand, most)
+
+
+def longest_sum(expression: Expression) -> int:
+    """The most operands that any sum in it has. The summands of one sum are alike, so the first speaks for all."""
+    if not isinstance(expression, Operation):
+        return 0
+    operands = expression.operands
+    inner = max(map(longest_sum, operands[:1] if isinstance(operands, Lazy) else operands))
+    return max(inner, len(operands) if expression.operator == "+" else 0)
 
 
 def _chain(operator: str, left: Operand, right: Operand) -> Operation:

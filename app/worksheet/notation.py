@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 
 from app.worksheet.expression import Constant, Expression, Lazy, Operation, Term, ends
 from app.worksheet.numbers import exactly
 
 NumberFormat = Callable[[float], str]
+Leaf = Term | Constant
 
 # How tightly each operator holds its operands. Functions bring their own brackets.
 BINDING = {"above": 0, "at_least": 0, "+": 1, "-": 1, "negative": 1, "*": 2, "/": 2, "square": 3}
@@ -16,7 +18,7 @@ FUNCTIONS = {name: f"{name}({{}})" for name in ("exp", "tanh", "log")} | {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Notation:
     """`forms` has a separator for + and *, and a template for each other operator, "brackets", "number" and "gap".
 
@@ -35,13 +37,13 @@ class Notation:
         """`binding` is that of the operator around it; `leading` says that no operator stands to its left."""
         if isinstance(expression, Operation):
             return self._operation(expression, binding, leading)
-        assert isinstance(expression, Term | Constant)
+        assert isinstance(expression, Leaf)
         digits = self.number(expression.value)
         if digits[0] == "-" and (binding > 1 or not leading):
             digits = f"({digits})"
         return self._leaf(expression, digits)
 
-    def _leaf(self, leaf: Term | Constant, digits: str) -> str:
+    def _leaf(self, leaf: Leaf, digits: str) -> str:
         return self.term(leaf, digits) if self.term and isinstance(leaf, Term) else self.forms["number"].format(digits)
 
     def _operation(self, operation: Operation, outer: int, leading: bool) -> str:
@@ -117,5 +119,6 @@ def spoken_number(digits: str) -> str:
     return digits.strip("()+").replace("e", " times 10 to the ").replace("-", "minus ")
 
 
+@cache
 def spoken(number: NumberFormat) -> Notation:
     return Notation(SPOKEN_FORMS, number, term=lambda _, digits: spoken_number(digits), most=6)

@@ -7,6 +7,7 @@ from functools import lru_cache
 TOO_LARGE = "too large"
 
 
+@lru_cache(256)  # a line's numbers are written several times over
 def exactly(value: float) -> str:
     """The fewest digits that give this very number back."""
     if not math.isfinite(value):
@@ -17,6 +18,7 @@ def exactly(value: float) -> str:
     return text.removesuffix(".0")
 
 
+@lru_cache(256)
 def rounded(value: float, decimals: int = 9) -> str:
     """For the eye. A tiny value keeps significant digits, and a value just short of 1 does not become 1."""
     if not math.isfinite(value):
@@ -29,7 +31,7 @@ def rounded(value: float, decimals: int = 9) -> str:
     return f"{value + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
 
 
-@lru_cache(4096)  # from one line to the next, nearly every label stays as it was
+@lru_cache(256)
 def within(value: float, width: int) -> str:
     """With as many digits as fit in a label of this many characters."""
     if len(text := exactly(value)) <= width or text == TOO_LARGE:

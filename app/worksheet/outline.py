@@ -47,22 +47,24 @@ class Outline:
     """Lines count from 1."""
 
     def __init__(self, sections: Iterable[Section]) -> None:
-        self.sections = list(sections)
-        self.firsts = [1]
-        for section in self.sections:
-            self.firsts.append(self.firsts[-1] + section.length)
-        self.last_line = self.firsts.pop() - 1
-        self.pattern_end = self.last_line - (self.sections[-1].heading == NET_ERROR)
+        self._sections: list[tuple[range, Section]] = []
+        self.last_line = 0
+        for section in sections:
+            self._sections.append((range(self.last_line + 1, self.last_line + 1 + section.length), section))
+            self.last_line += section.length
+        self.pattern_end = self.last_line - (section.heading == NET_ERROR)
         self.forward_end = max(lines[-1] for lines, section in self if section.heading in (FORWARD, ERROR))
+        self._firsts = [lines.start for lines, _ in self]
         self._by_kind = {(section.kind, section.layer): (lines, section) for lines, section in self}
 
     def __iter__(self) -> Iterator[tuple[range, Section]]:
-        for first, section in zip(self.firsts, self.sections, strict=True):
-            yield range(first, first + section.length), section
+        return iter(self._sections)
 
     def section_at(self, line: int) -> tuple[range, Section]:
-        section = self.sections[bisect.bisect(self.firsts, line) - 1]
-        return self._by_kind[section.kind, section.layer]
+        return self._sections[bisect.bisect(self._firsts, line) - 1]
+
+    def heading_at(self, line: int) -> Heading:
+        return self.section_at(line)[1].heading
 
     def quantity(self, line: int) -> Quantity:
         lines, section = self.section_at(line)

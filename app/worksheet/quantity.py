@@ -57,7 +57,7 @@ class Quantity(NamedTuple):
 
     def as_a(self, kind: str) -> "Quantity":
         """Another quantity of the same neuron or weight."""
-        return self._replace(kind=kind)
+        return Quantity(kind, *self[1:])
 
     @property
     def role(self) -> Role:

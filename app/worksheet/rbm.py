@@ -77,23 +77,22 @@ class RbmSheet(Worksheet):
     def error_line(self) -> int:
         return self.outline.lines_of("reconstruction_error", self.visible, self.place).start
 
-    def layers_at(self, line: int) -> list[LayerValues]:
-        layers = []
-        for weights in self.record.old_weights:
-            open_matrix, open_row = np.full_like(weights, np.nan), np.full_like(weights[0], np.nan)
-            layers.append(LayerValues(weights, open_matrix, open_matrix, open_row, open_row, open_row))
-        if self.visible:
-            data = self.results("input", self.visible, self.place)
-            layers[self.visible - 1] = layers[self.visible - 1]._replace(outputs=data)
-        own, changes = layers[self.hidden - 1], self.revealed("weight_change", self.hidden, line)
-        layers[self.hidden - 1] = own._replace(
-            weights=self.revealed("new_weight", self.hidden, line, own.weights),
+    def layer_at(self, layer: int, line: int) -> LayerValues:
+        weights = self.record.old_weights[layer - 1]
+        open_row = np.full_like(weights[0], np.nan)
+        if layer != self.hidden:
+            open_matrix = np.full_like(weights, np.nan)
+            outputs = self.results("input", layer, self.place) if layer == self.visible else open_row
+            return LayerValues(weights, open_matrix, open_matrix, open_row, outputs, open_row)
+        changes = self.revealed("weight_change", layer, line)
+        return LayerValues(
+            weights=self.revealed("new_weight", layer, line, weights),
             changes=changes,
-            shares=self.revealed("share", self.hidden, line) if self.record.rule.batched else changes,
-            net_inputs=self.revealed("net_input", self.hidden, line),
-            outputs=self.revealed("output", self.hidden, line),
+            shares=self.revealed("share", layer, line) if self.record.rule.batched else changes,
+            net_inputs=self.revealed("net_input", layer, line),
+            outputs=self.revealed("output", layer, line),
+            errors=open_row,
         )
-        return layers
 
     def machine_at(self, line: int) -> dict[str, Array]:
         """What a machine has beyond a layer's values, as far as it is known at a line."""

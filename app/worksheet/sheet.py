@@ -1,7 +1,6 @@
 """A worksheet: one pattern's lines. It arranges what the engine recorded, and computes no result of its own."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from app.engine.record import Record
 from app.experiment.model import Position
 from app.worksheet import numbers
 from app.worksheet.expression import Expression, Term, apply, total
+from app.worksheet.memory import Memory
 from app.worksheet.names import Names
 from app.worksheet.notation import NumberFormat, spoken, spoken_number
 from app.worksheet.outline import Outline
@@ -21,8 +21,7 @@ from app.worksheet.quantity import Quantity
 LONGEST_SUM = 1_000  # terms; the rest of a net error is given as a subtotal
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     number: int
     quantity: Quantity
     label: str
@@ -53,6 +52,8 @@ class Worksheet(ABC):
         self.sizes = self.names.sizes
         # With a pencil every line is true as printed, so nothing may be rounded for the eye.
         self.number: NumberFormat = numbers.exactly if self.experiment.arithmetic else numbers.rounded
+        self.has_signals = bool(outline.lines_of("loss", self.names.last, place))  # δ lines come with a loss
+        self.memory = Memory()
 
     @abstractmethod
     def results(self, kind: str, layer: int, place: int) -> Array:
@@ -66,7 +67,10 @@ class Worksheet(ABC):
         """One plain sentence on why this line is done."""
 
     @abstractmethod
-    def layers_at(self, line: int) -> list[LayerValues]: ...
+    def layer_at(self, layer: int, line: int) -> LayerValues: ...
+
+    def layers_at(self, line: int) -> list[LayerValues]:
+        return [self.layer_at(layer, line) for layer in range(1, len(self.sizes))]
 
     def position(self, line: int) -> Position:
         stage, epoch, _ = self.record.before.moment
@@ -98,17 +102,15 @@ class Worksheet(ABC):
         lines = self.outline.lines_of(kind, layer, self.place)
         results = self.results(kind, layer, self.place)
         count = min(max(line - lines.start + 1, 0), len(lines))
+        if count == results.size:
+            return results
         if lines and count == len(lines) and results.ndim == 2:
             count += -count % results.shape[1]  # a shared bias's one line stands for its whole row
         known = np.empty(results.shape)
         known[...] = otherwise
-        known.ravel()[:count] = results.ravel()[:count]
+        if count:
+            known.ravel()[:count] = results.ravel()[:count]
         return known
-
-    @property
-    def has_signals(self) -> bool:
-        """Whether the rule writes a loss and δ lines."""
-        return bool(self.outline.lines_of("loss", self.names.last, self.place))
 
     @property
     def error_line(self) -> int:

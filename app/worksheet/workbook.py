@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -69,13 +70,17 @@ class Workbook:
     @property
     def size(self) -> int:
         """Roughly the bytes that it holds."""
+        return self._fixed_size + self.timeline.history.size
+
+    @cached_property
+    def _fixed_size(self) -> int:
         experiment, working = self.experiment, sum(stage.size for stage in self.timeline.stages.values())
         # A number is held as a Python float and in an array.
         inputs, *_, outputs = experiment.sizes
         a_pattern = 700 + 40 * (inputs + outputs)
         patterns = a_pattern * (len(experiment.patterns) + len(experiment.test_patterns))
         notes = sum(1_000 + sys.getsizeof(note.text) for note in experiment.lesson.notes) if experiment.lesson else 0
-        return SHEETS_BYTES + self.timeline.history.size + patterns + notes + 5 * working
+        return SHEETS_BYTES + patterns + notes + 5 * working
 
     def reworded(self, experiment: Experiment) -> "Workbook":
         """For an experiment that differs from this one in no number, so that nothing is trained again."""

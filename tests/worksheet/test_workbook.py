@@ -14,8 +14,8 @@ def values_at(workbook, position):
 
 
 def kinds(data, pattern):
-    sections = Workbook(Experiment.read(data)).outline(Position(pattern=pattern)).sections
-    return " ".join(f"{section.kind}{section.layer}" for section in sections)
+    outline = Workbook(Experiment.read(data)).outline(Position(pattern=pattern))
+    return " ".join(f"{section.kind}{section.layer}" for _, section in outline)
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -1,7 +1,6 @@
 """A run's state, as the API gives it."""
 
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import pydantic_core
 from fastapi import Response
@@ -12,9 +11,6 @@ from app.worksheet.rbm import RbmSheet
 from app.worksheet.sheet import Line, Worksheet
 
 MOST_LINES = 200
-
-# A step adds one line to those of the step before.
-_last_written: WeakKeyDictionary[Worksheet, dict[int, dict[str, Any]]] = WeakKeyDictionary()
 
 
 def state_of(run: Run) -> Response:
@@ -46,9 +42,8 @@ def state_of(run: Run) -> Response:
 
 
 def _lines(sheet: Worksheet, last: int) -> list[dict[str, Any]]:
-    known, numbers = _last_written.get(sheet, {}), range(max(last - MOST_LINES, 0) + 1, last + 1)
-    written = _last_written[sheet] = {number: known.get(number) or _line(sheet.line(number)) for number in numbers}
-    return list(written.values())
+    numbers = range(max(last - MOST_LINES, 0) + 1, last + 1)
+    return sheet.memory.window("lines", lambda number: _line(sheet.line(number)), numbers)
 
 
 def _line(line: Line) -> dict[str, Any]:

@@ -69,7 +69,7 @@ class QuestionView(PublicView):
 
     @cached_property
     def scene(self) -> Scene:
-        return scene_of(self.sheet, self.position.line - 1, lit_line=self.position.line)
+        return scene_of(self.sheet, self.position.line - 1, self.line)
 
     @property
     def spoken(self) -> str:

@@ -36,7 +36,7 @@ class Source(NamedTuple):
 
 def diagrams(sheet: Worksheet, line: int, slip: Slip | None = None) -> dict[str, Diagram]:
     """The network just before a line, with the line's terms lit or else the one at fault. Line 0 has neither."""
-    scene = scene_of(sheet, max(line - 1, 0), lit_line=line)
+    scene = scene_of(sheet, max(line - 1, 0), sheet.line(line) if line else None)
     if slip and slip.fault.spot:
         scene.lit, scene.subject = (
             {slip.fault.spot},

@@ -1,11 +1,9 @@
 """One position, arranged for the templates. It needs no run, so a follower's page or an export can show it too."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from cachetools import LRUCache
 from markupsafe import Markup
 
 from app.drawing.activation_curve import ActivationCurve, activation_curve
@@ -20,13 +18,12 @@ from app.web.stepper.pattern_rows import PatternRow, pattern_rows
 from app.web.stepper.timeline_parts import Part, timeline_parts
 from app.worksheet import mathml
 from app.worksheet.backprop import BackpropSheet, Effect
-from app.worksheet.expression import Term, terms
+from app.worksheet.expression import Term, longest_sum
 from app.worksheet.matrices import Piece, equation
 from app.worksheet.notation import TEXT_FORMS, Notation
-from app.worksheet.outline import Heading
 from app.worksheet.rbm import RbmSheet
 from app.worksheet.rbm_matrices import rbm_equation
-from app.worksheet.sheet import Line, Worksheet
+from app.worksheet.sheet import Line
 from app.worksheet.workbook import Workbook, in_time
 
 PREFERENCES = {"notation": ("words", "symbols"), "layout": ("line", "matrix")}  # the default first
@@ -38,12 +35,13 @@ LONG_STRETCH = 6  # of like lines, worth a button to skip them
 # A summand stays on one row, and so do brackets with what they hold, unless that is wider than the row.
 HTML_FORMS = TEXT_FORMS | {"above": "(1 if {} &gt; {}, else 0)", "summand": '<span class="summand">{}</span>'}
 HTML_FORMS |= {name: f'<span class="group">{TEXT_FORMS[name]}</span>' for name in ("brackets", "log", "tanh")}
+AS_A_SYMBOL = Markup('<math aria-label="{}">{}</math>')
 
 
 class Row(NamedTuple):
     """An earlier line."""
 
-    heading: Heading | None  # if it is the first under one
+    heading: str  # if it is the first under one
     to: str
     spot: str
     label: str
@@ -52,10 +50,6 @@ class Row(NamedTuple):
     role: str
     remark: str
     chain_rule: str
-
-
-# A step adds one row to those of the step before.
-_known_rows: WeakKeyDictionary[Worksheet, LRUCache[tuple[int, bool], Row]] = WeakKeyDictionary()
 
 
 class LineView:
@@ -79,7 +73,7 @@ class LineView:
 
     @cached_property
     def scene(self) -> Scene:
-        return scene_of(self.sheet, self.position.line)
+        return scene_of(self.sheet, self.position.line, self.line)
 
     @property
     def diagrams(self) -> dict[str, Diagram]:
@@ -88,12 +82,19 @@ class LineView:
         return {size: draw(self.scene, CANVASES[size]) for size in sizes}
 
     @property
-    def patterns(self) -> list[PatternRow]:
-        return pattern_rows(self.sheet, self.position.line)
+    def patterns(self) -> tuple[PatternRow, ...]:
+        known = self.position.line >= self.sheet.error_line
+        return self.sheet.memory.once(("patterns", known), lambda: tuple(pattern_rows(self.sheet, known)))
 
     @property
-    def timeline(self) -> list[Part]:
-        return timeline_parts(self.workbook, self.position)
+    def net_error(self) -> float | None:
+        return self.sheet.net_error_at(self.position.line)
+
+    @property
+    def timeline(self) -> list[tuple[Part, int]]:
+        """Each part, with the line that it is drawn at."""
+        parts = self.sheet.memory.once("timeline", lambda: timeline_parts(self.workbook, self.position))
+        return [(part, part.nearest(self.position.line)) for part in parts]
 
     # Earlier lines
 
@@ -102,23 +103,23 @@ class LineView:
         return max(self.position.line - EARLIER_LINES, 1)
 
     @property
-    def rows(self) -> Iterator[Row]:
-        heading = None
-        known = _known_rows.setdefault(self.sheet, LRUCache(2 * EARLIER_LINES))
-        for number in range(self.first_row, self.position.line):
-            row = known[number, self.symbols] = known.get((number, self.symbols)) or self._row(number)
-            yield row if row.heading != heading else row._replace(heading=None)
-            heading = row.heading
+    def rows(self) -> list[Row]:
+        """The current line is at hand, so its row is made now, for the next step."""
+        lines = range(self.first_row, self.position.line + 1)
+        rows = self.sheet.memory.window(("rows", self.symbols), self._row, lines)[:-1]
+        if rows and not rows[0].heading:
+            rows[0] = rows[0]._replace(heading=self.sheet.outline.heading_at(lines[0]).title)
+        return rows
 
     def _row(self, number: int) -> Row:
-        line = self.sheet.line(number)
+        line = self.line if self.line and self.line.number == number else self.sheet.line(number)
         figure = self.chain_rule_figure(line) if line.quantity.layer < self.sheet.names.last else None
-        as_symbol = Markup('<math aria-label="{}">{}</math>')
+        heading = self.sheet.outline.heading_at(number)
         return Row(
-            heading=self.sheet.outline.section_at(number)[1].heading,
+            heading="" if number > 1 and heading == self.sheet.outline.heading_at(number - 1) else heading.title,
             to=self.to(number),
             spot=line.quantity.spot,
-            label=as_symbol.format(line.label, self.symbol(line)) if self.symbols else line.label,
+            label=AS_A_SYMBOL.format(line.label, self.symbol(line)) if self.symbols else line.label,
             arithmetic=Markup(Notation(HTML_FORMS, self.number, most=4).write(line.expression)),
             result=self.number(line.result),
             role=line.quantity.role,
@@ -132,7 +133,7 @@ class LineView:
         return Markup(Notation(HTML_FORMS, self.number, self._named_term, most=most).write(line.expression))
 
     def leaves_terms_out(self, line: Line) -> bool:
-        return len(list(terms(line.expression, LONGEST_SUM))) < len(list(terms(line.expression, LONGEST_SUM + 1)))
+        return longest_sum(line.expression) > LONGEST_SUM
 
     def _named_term(self, term: Term, digits: str) -> str:
         inside = f"<b>{digits}</b><small>{term.name}</small>"
@@ -196,8 +197,8 @@ class LineView:
 
     @property
     def notes(self) -> list[Note]:
-        lesson = self.experiment.lesson
-        return [note for note in lesson.notes if note.at == self.position and note.text] if lesson else []
+        notes, here = self.experiment.lesson.notes if self.experiment.lesson else [], self.position
+        return [note for note in notes if note.at.line == here.line and note.at == here and note.text]
 
     @property
     def next_note(self) -> str | None:

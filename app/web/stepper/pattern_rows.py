@@ -1,5 +1,6 @@
 """The patterns table: the patterns around the current one, each with the error that it met in this epoch."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -20,18 +21,16 @@ class PatternRow(NamedTuple):
     error: str
 
 
-def pattern_rows(sheet: Worksheet, line: int) -> list[PatternRow]:
+def pattern_rows(sheet: Worksheet, error_is_known: bool) -> Iterator[PatternRow]:
     experiment, record = sheet.experiment, sheet.record
     first = max(min(sheet.place - 2, len(experiment.patterns) - ROWS), 0)
-    known = sheet.place + (line >= sheet.error_line)
-    rows = []
+    known = sheet.place + error_is_known
     for place, index in enumerate(record.order[first : first + ROWS].tolist(), first):
         pattern, width = experiment.patterns[index], experiment.image_width
         image = heat_map(np.reshape(pattern.inputs, (-1, width)), OUTPUT) if width else ""
         error = _error(sheet, record.errors[place].tolist()) if place < known else ""
         targets = _class(sheet, pattern.targets) or _listed(pattern.targets)
-        rows.append(PatternRow(index + 1, place == sheet.place, _listed(pattern.inputs), image, targets, error))
-    return rows
+        yield PatternRow(index + 1, place == sheet.place, _listed(pattern.inputs), image, targets, error)
 
 
 def _listed(values: list[float]) -> str:

@@ -1,14 +1,19 @@
 """The stepper: the page on which a run goes a line at a time."""
 
+import asyncio
 from typing import Any
+from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Request, Response
 
+from app.experiment.errors import InputError
 from app.runs.run import Run
 from app.web.guard import COOKIE_SECONDS
 from app.web.pages import Fields, by_htmx, open_run, page, redirect, root_of
 from app.web.positions import read_position
 from app.web.stepper.line_view import PREFERENCES, LineView
+
+LONGEST_MOVE = 500
 
 router = APIRouter()
 
@@ -49,8 +54,17 @@ def all_terms(request: Request, run_id: str) -> Response:
         return page(request, "stepper/terms.html", run=run, view=view_of(request, run))
 
 
-@router.post("/runs/{run_id}/move")
-def move(request: Request, run_id: str, fields: Fields) -> Response:
+@router.route("/runs/{run_id}/move", ["POST"])
+async def move(request: Request) -> Response:
+    """A plain Starlette route, on asyncio's threads. FastAPI's way to the same call would add a quarter to a step."""
+    if len(body := await request.body()) > LONGEST_MOVE:
+        raise InputError("move", f"A move takes {LONGEST_MOVE} bytes at most.")
+    return await asyncio.to_thread(
+        _move, request, request.path_params["run_id"], dict(parse_qsl(body.decode("latin-1")))
+    )
+
+
+def _move(request: Request, run_id: str, fields: Fields) -> Response:
     chosen = {name: fields[name] for name, choices in PREFERENCES.items() if fields.get(name) in choices}
     request.cookies.update(chosen)
     with open_run(request, run_id) as run:
