@@ -111,7 +111,7 @@ class Summary(NamedTuple):
 class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         with _Explained():
             path.parent.mkdir(parents=True, exist_ok=True)
             self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
@@ -132,13 +132,13 @@ class Store:
             self._database.executescript(f"BEGIN; {migration}; PRAGMA user_version={number}; COMMIT")
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             self._database.close()
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Everything inside is stored together, the work of other methods included."""
-        with self._lock, _Explained():
+        with self.lock, _Explained():
             if self._database.in_transaction:
                 yield self._database
                 return
@@ -148,7 +148,7 @@ class Store:
 
     def rows(self, query: str, *values: object) -> list[Any]:
         """One query sees one state of the database, so it needs no transaction around it."""
-        with self._lock, _Explained():
+        with self.lock, _Explained():
             return self._database.execute(query, values).fetchall()
 
     # Runs

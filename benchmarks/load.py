@@ -18,6 +18,7 @@ from benchmarks.measuring import Figure, milliseconds, p95, random_experiment, s
 from scripts.server import Server
 
 AS_THE_PAGE = {"HX-Request": "true", "Screen": "wide"}
+OTHER_SIZES = (3, 2, 2), (4, 8, 3), (64, 32, 10), (784, 64, 10)
 LEARNERS, TRAINERS, SECONDS = 200, 20, 6
 
 
@@ -36,21 +37,27 @@ def _step(client: httpx2.Client, run: str) -> float:
 def _a_step(server: Server) -> Iterator[Figure]:
     """Processor time in the server, so that the client's own time does not flatter the ratio."""
     with visitor(server) as client:
-        run = start_run(client, lesson("walkthrough"))
-        requests: tuple[Callable[[], object], ...] = (
-            lambda: client.get("/health"),
-            lambda: client.post(f"/api/runs/{run}/step"),
-            lambda: _step(client, run),
-        )
-        costs = [0.0] * len(requests)
+        experiments = {"the walkthrough": lesson("walkthrough")}
+        experiments |= {each.shape: each for each in (random_experiment(sizes, 20) for sizes in OTHER_SIZES)}
+        runs = {name: start_run(client, experiment) for name, experiment in experiments.items()}
+        requests: dict[str, Callable[[], object]] = {
+            "through the API, the walkthrough": partial(client.post, f"/api/runs/{runs['the walkthrough']}/step"),
+            **{f"on the page, {name}": partial(_step, client, run) for name, run in runs.items()},
+        }
+        empty, costs = 0.0, dict.fromkeys(requests, 0.0)
         for _ in range(10):  # in turns, since a machine's speed drifts
-            for kind, request in enumerate(requests):
-                before = server.processor_seconds()
-                for _ in range(500):
-                    request()
-                costs[kind] += server.processor_seconds() - before
-    yield Figure("Server time for a step through the API, in empty routes", costs[1] / costs[0], "×", "10")
-    yield Figure("Server time for a step on the page, in empty routes", costs[2] / costs[0], "×", "10")
+            for name, request in requests.items():
+                empty += _seconds_each(server, partial(client.get, "/health")) / len(requests)
+                costs[name] += _seconds_each(server, request)
+    for name, cost in costs.items():
+        yield Figure(f"Server time for a step {name}, in empty routes", cost / empty, "×", "10")
+
+
+def _seconds_each(server: Server, request: Callable[[], object], count: int = 500) -> float:
+    before = server.processor_seconds()
+    for _ in range(count):
+        request()
+    return (server.processor_seconds() - before) / count
 
 
 def _large_steps(server: Server) -> Iterator[Figure]:

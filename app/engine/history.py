@@ -26,11 +26,12 @@ class History:
         self._kept: dict[Moment, Checkpoint] = {}
         self._kept_bytes = 0
         self._recent: deque[Checkpoint] = deque(maxlen=4)
+        self._recent_bytes = 0
 
     @property
     def size(self) -> int:
         curves = sum(2 * curve.lows.nbytes for curve in self.curves.values())
-        return self._kept_bytes + curves + sum(checkpoint.size for checkpoint in self._recent)
+        return self._kept_bytes + curves + self._recent_bytes
 
     def curve(self, stage: int) -> Curve:
         start = self.origin.moment
@@ -45,6 +46,7 @@ class History:
         """Remember a checkpoint for the next few steps."""
         if all(checkpoint.moment != recent.moment for recent in self._recent):
             self._recent.append(checkpoint)
+            self._recent_bytes = sum(recent.size for recent in self._recent)
 
     def keep(self, checkpoint: Checkpoint) -> None:
         """Remember a checkpoint for as long as there is room."""

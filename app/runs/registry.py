@@ -54,28 +54,48 @@ class Runs:
     @contextmanager
     def open(self, owner: str, run_id: str) -> Iterator[Run]:
         """Others who want the same run wait, so no step is lost or made twice."""
-        with self._lock:
-            run_lock = self._run_locks.setdefault(run_id, threading.RLock())
-        with run_lock:
-            if version := self.store.present_version(run_id, owner):
-                for gate in self.gates:
-                    gate(run_id)
-                run = Run(self.store, self._load, run_id, owner, version, self._load(version.id))
+        with self._lock_of(run_id):
+            yield from self._lend(owner, run_id, self.store.present_version(run_id, owner))
+
+    @contextmanager
+    def open_at_once(self, owner: str, run_id: str) -> Iterator[Run | None]:
+        """None if it would mean waiting for another request, or reading the experiment from the disk."""
+        locks = self._lock_of(run_id), self.store.lock
+        held = [lock for lock in locks if lock.acquire(blocking=False)]
+        try:
+            version = self.store.present_version(run_id, owner) if len(held) == len(locks) else None
+            if version and version.id in self._cache:
+                yield from self._lend(owner, run_id, version)
             else:
-                run = self._unstored(run_id, owner, Loaded(Workbook(_lesson_of(owner, run_id))))
-            try:
-                yield run
-            except StoreError:  # the memory may be ahead of the disk now
-                with self._lock:
-                    self._cache.pop(run.version.id, None)
-                raise
-            except InputError:  # training is worth keeping, even if the request is refused
-                self._remember(run)
-                raise
+                yield None
+        finally:
+            for lock in held:
+                lock.release()
+
+    def _lock_of(self, run_id: str) -> "threading.RLock":
+        with self._lock:
+            return self._run_locks.setdefault(run_id, threading.RLock())
+
+    def _lend(self, owner: str, run_id: str, version: Version | None) -> Iterator[Run]:
+        if version:
+            for gate in self.gates:
+                gate(run_id)
+            run = Run(self.store, self._load, run_id, owner, version, self._load(version.id))
+        else:
+            run = self._unstored(run_id, owner, Loaded(Workbook(_lesson_of(owner, run_id))))
+        try:
+            yield run
+        except StoreError:  # the memory may be ahead of the disk now
+            with self._lock:
+                self._cache.pop(run.version.id, None)
+            raise
+        except InputError:  # training is worth keeping, even if the request is refused
             self._remember(run)
-            if run.changed:
-                for watcher in self.watchers:
-                    watcher(run)
+            raise
+        self._remember(run)
+        if run.changed:
+            for watcher in self.watchers:
+                watcher(run)
 
     def _unstored(self, run_id: str, owner: str, loaded: Loaded) -> Run:
         version = Version(new_id(), "", loaded.workbook.start.model_dump_json())

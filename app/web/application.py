@@ -1,8 +1,6 @@
 """Putting the web application together."""
 
-import asyncio
 from collections.abc import AsyncIterator, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 import anyio.to_thread
@@ -32,12 +30,11 @@ from app.web.stepper import routes as stepper
 from app.web.train import routes as train
 
 PAGES = [
-    *(edits, home, vanishing, race, build, train, my_runs, sharing),
+    *(stepper, edits, home, vanishing, race, build, train, my_runs, sharing),
     *(practise, check_my_work, problems),
     *(present, notes, rooms, follow, polls),
     *(handouts, standalone, exports),
 ]
-THREADS = 500  # a request that trains holds one while it waits its turn, so there must be plenty left for steps
 # Otherwise a variable in the environment could send visitors' addresses and share links to a collector.
 NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
 
@@ -48,15 +45,15 @@ def create_app(store: Store, hosts: Iterable[str] = ()) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        anyio.to_thread.current_default_thread_limiter().total_tokens = THREADS
-        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
+        # A request that trains holds a thread while it waits its turn, so there must be plenty left for steps.
+        anyio.to_thread.current_default_thread_limiter().total_tokens = 500
         engine.start()
         yield
 
     app = FastAPI(title="Chalkprop", lifespan=lifespan, docs_url=None, redoc_url=None, telemetry=NO_TELEMETRY)
     app.state.runs = Runs(store)
     rooms.set_up_classroom(app)
-    app.include_router(stepper.router, include_in_schema=False)  # routes are tried in order, and this is the busiest
+    app.add_route("/runs/{run_id}/move", stepper.move, ["POST"])  # routes are tried in order, and this is the busiest
     for router in (api.router, check.api_router, rooms.api_router):
         app.include_router(router)
     for page in PAGES:

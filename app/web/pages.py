@@ -68,10 +68,10 @@ def open_run(request: Request, run_id: str) -> AbstractContextManager[Run]:
     return runs_of(request).open(request.state.owner, run_id)
 
 
-async def _form(request: Request) -> Mapping[str, str]:
+async def read_fields(request: Request) -> Mapping[str, str]:
     async with request.form() as form:
         return {name: value for name, value in form.items() if isinstance(value, str)}
 
 
-Fields = Annotated[Mapping[str, str], Depends(_form)]
+Fields = Annotated[Mapping[str, str], Depends(read_fields)]
 """A form's text fields."""

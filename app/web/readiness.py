@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.engine.compiled import CACHE_DIR
 from app.engine.warm_up import warm_up
-from app.web.pages import page
+from app.web.pages import page, templates
 
 USUAL_SECONDS = 30  # to compile; loading from the cache takes about one
 PATIENCE = 1.5  # how long after the start a page waits for the engine rather than show progress
@@ -40,6 +40,7 @@ class Engine:
         finally:  # if it failed, requests should fail too, not wait for ever
             notice.cancel()
             self.ready = True
+        templates.get_template("stepper/moved.html")  # or the first step would wait while it compiles
 
     @property
     def seconds(self) -> float:

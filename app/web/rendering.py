@@ -21,23 +21,24 @@ def for_each(macro: Callable[..., str], arguments: Iterable[tuple[Hashable, ...]
     return Markup("".join(starmap(partial(remembered, macro), arguments)))
 
 
-class PasteIncludes(Extension):
-    """An include by name is pasted in before compiling, where Jinja would set up a template for it at every render."""
+class Paste(Extension):
+    """`{% paste "name" %}` is an include done once, before compiling. So are the includes in what it pastes."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        def pasted(include: re.Match[str]) -> str:
-            assert self.environment.loader
-            text, *_ = self.environment.loader.get_source(self.environment, include[1])
-            return "{% with %}" + self.preprocess(text.removesuffix("\n"), name) + "{% endwith %}"
+        return re.sub(r'{% paste "([^"]+)" %}', self._pasted, source)
 
-        return re.sub(r'{% include "([^"]+)" %}', pasted, source)
+    def _pasted(self, tag: re.Match[str]) -> str:
+        assert self.environment.loader
+        source, *_ = self.environment.loader.get_source(self.environment, tag[1])
+        source = re.sub(r'{% include "([^"]+)" %}', self._pasted, source.removesuffix("\n"))
+        return "{% with %}" + source + "{% endwith %}"
 
 
 class Templates(jinja2.Environment):
     def __init__(self, folder: Path) -> None:
         super().__init__(
             loader=jinja2.FileSystemLoader(folder),
-            extensions=[PasteIncludes],
+            extensions=[Paste],
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,

@@ -56,15 +56,19 @@ class Notation:
 
         own = BINDING.get(operator, 4)
         enclosed = own in (0, 4) or (operator == "/" and self.stacked_fractions)
-        parts = []
-        for place, operand in enumerate(ends(operands, self.most if operator == "+" else None)):
+        # How tightly an operand must hold to go without brackets: a + b + c, but a - (b - c).
+        to_the_left = own + (operator in ("negative", "square"))
+        to_the_right = own + (operator in ("-", "/"))
+        parts: list[str] = []
+        for operand in ends(operands, self.most) if operator == "+" else operands:
             if isinstance(operand, int):
                 parts.append(self.forms["gap"].format(operand))
             elif enclosed:
                 parts.append(self.write(operand))
+            elif parts:
+                parts.append(self.write(operand, to_the_right, False))
             else:
-                tighter = operator in ("negative", "square") or (place > 0 and operator in ("-", "/"))
-                parts.append(self.write(operand, own + tighter, place == 0 and (leading or own < outer)))
+                parts.append(self.write(operand, to_the_left, leading or own < outer))
         form = self.forms[operator]
         if operator == "+" and isinstance(operands, Lazy):
             parts = list(map(self.forms.get("summand", "{}").format, parts))

@@ -17,6 +17,7 @@ FORWARD = Heading("Forward pass", "Forward")
 ERROR = Heading("Error", "Error")
 SIGNALS = Heading("Error signals", "δ")
 NET_ERROR = Heading("End of the epoch", "Net error")
+NO_LINES = range(0)
 
 
 class Section(NamedTuple):
@@ -72,9 +73,11 @@ class Outline:
 
     def lines_of(self, kind: str, layer: int, place: int) -> range:
         """The lines that compute one kind of quantity for one layer and pattern. There may be none."""
-        lines, section = self._by_kind.get((kind, layer), (range(0), None))
+        lines, section = self._by_kind.get((kind, layer), (NO_LINES, None))
         if section is None or place not in section.places:
-            return range(0)
+            return NO_LINES
+        if len(section.places) == 1:
+            return lines
         row = place - section.places.start
         return lines[row * section.cells : (row + 1) * section.cells]
 

@@ -25,6 +25,7 @@ from app.worksheet.sheet import Worksheet
 
 MOST_SECONDS = 30.0  # of computing for one move
 SHEETS_BYTES = 300_000  # two worksheets, and what the pages and the judge remember about them
+SMALL_BYTES = 8 * 2**20
 SHEETS: dict[type[Record], Callable[..., Worksheet]] = {BackpropRecord: BackpropSheet, RbmRecord: RbmSheet}
 LAST_CHANGED_BY = {"weight": "new_weight", "visible_bias": "new_visible_bias"}
 
@@ -108,6 +109,13 @@ class Workbook:
             return self._arrive(page.at(position.line + 1))
         return self._arrive(following.at(0) if (following := self._after(page)) else position)
 
+    def steps_at_once(self, position: Position) -> bool:
+        """Whether the next line is on a small worksheet that is already worked out."""
+        if self._fixed_size > SMALL_BYTES or Page.of(position) not in self._sheets:
+            return False
+        sheet = self.sheet(position)
+        return position.line < sheet.outline.last_line and sheet.record.before.moment in self._records
+
     def back(self, position: Position) -> Arrival:
         page = Page.of(position)
         if position.line > 0:
@@ -155,10 +163,11 @@ class Workbook:
             if earlier is None or earlier.stage != page.stage:
                 return None
             page, quantity = earlier, quantity._replace(kind=LAST_CHANGED_BY[quantity.kind], place=earlier.place)
-        for candidate in (page, page._replace(place=quantity.place)):
-            if candidate >= self._first_page and (line := self._outline(candidate).line_of(quantity)):
-                return candidate.at(line)
-        return None
+        if line := self._outline(page).line_of(quantity):
+            return page.at(line)
+        own = page._replace(place=quantity.place)
+        line = self._outline(own).line_of(quantity) if self._first_page <= own != page else None
+        return own.at(line) if line else None
 
     def end_of_epoch(self, epoch: int, layer: int | None = None) -> Position:
         """An epoch's net error line."""

@@ -1,19 +1,16 @@
 """The stepper: the page on which a run goes a line at a time."""
 
-import asyncio
 from typing import Any
-from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
-from app.experiment.errors import InputError
 from app.runs.run import Run
+from app.web.classroom.stage import stages_of
 from app.web.guard import COOKIE_SECONDS
-from app.web.pages import Fields, by_htmx, open_run, page, redirect, root_of
+from app.web.pages import Fields, by_htmx, open_run, page, read_fields, redirect, root_of, runs_of
 from app.web.positions import read_position
 from app.web.stepper.line_view import PREFERENCES, LineView
-
-LONGEST_MOVE = 500
 
 router = APIRouter()
 
@@ -54,14 +51,15 @@ def all_terms(request: Request, run_id: str) -> Response:
         return page(request, "stepper/terms.html", run=run, view=view_of(request, run))
 
 
-@router.route("/runs/{run_id}/move", ["POST"])
 async def move(request: Request) -> Response:
-    """A plain Starlette route, on asyncio's threads. FastAPI's way to the same call would add a quarter to a step."""
-    if len(body := await request.body()) > LONGEST_MOVE:
-        raise InputError("move", f"A move takes {LONGEST_MOVE} bytes at most.")
-    return await asyncio.to_thread(
-        _move, request, request.path_params["run_id"], dict(parse_qsl(body.decode("latin-1")))
-    )
+    """Most moves are one step, and a thread or FastAPI's parameters would each add a sixth to its cost."""
+    run_id = request.path_params["run_id"]
+    if await request.body() == b"move=step" and run_id not in stages_of(request).watched:
+        with runs_of(request).open_at_once(request.state.owner, run_id) as run:
+            if run and run.workbook.steps_at_once(run.position):
+                run.move("step")
+                return after_action(request, run)
+    return await run_in_threadpool(_move, request, run_id, await read_fields(request))
 
 
 def _move(request: Request, run_id: str, fields: Fields) -> Response:
