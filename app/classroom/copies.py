@@ -1,6 +1,6 @@
 """A follower's private copy of the presenter's run."""
 
-from app.classroom.polls import latest_poll
+from app.classroom.polls import latest_poll, runs_that_ask
 from app.classroom.rooms import Room, room_of_copy
 from app.experiment.errors import InputError
 from app.runs.registry import Runs
@@ -33,7 +33,7 @@ def explore(runs: Runs, room: Room, follower: str) -> str:
 
 def pause_during_poll(store: Store, run_id: str) -> None:
     """A copy that was made earlier would give the result away in one step."""
-    if room := room_of_copy(store, run_id):
+    if runs_that_ask(store) and (room := room_of_copy(store, run_id)):
         _refuse_during_poll(store, room)
 
 

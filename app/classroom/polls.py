@@ -2,6 +2,7 @@
 
 import hashlib
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 from app.classroom.rooms import room_of
 from app.experiment.errors import InputError
@@ -41,6 +42,17 @@ class Answer(NamedTuple):
     feedback: str
 
 
+_asking: WeakKeyDictionary[Store, set[str]] = WeakKeyDictionary()
+
+
+def runs_that_ask(store: Store) -> set[str]:
+    """Every run with a poll that hides its result, and perhaps a few more. While there is none, moves need not look."""
+    if store not in _asking:
+        rows = store.rows("SELECT run FROM polls WHERE state IN ('open', 'closed')")
+        _asking.setdefault(store, {run for (run,) in rows})
+    return _asking[store]
+
+
 def polls_of(store: Store, run_id: str, most: int = MOST_POLLS) -> list[Poll]:
     """The latest first."""
     query = "SELECT id, version, position, label, state FROM polls WHERE run = ? ORDER BY rowid DESC LIMIT ?"
@@ -58,6 +70,7 @@ def ask(run: Run) -> None:
         raise InputError("", "There is nobody to ask. Open a room first.")
     coming = next_line(run.workbook, run.position)
     run.seek(coming.changed(line=coming.line - 1))  # a move only at the end of a pattern
+    runs_that_ask(run.store).add(run.id)
     earlier = polls_of(run.store, run.id)
     last = earlier[0] if earlier else None
     if last and last.state != "revealed" and (last.version, last.position) == (run.version.id, coming):
@@ -79,8 +92,10 @@ def end_poll(run: Run, state: Literal["closed", "dropped"]) -> None:
 
 def settle(run: Run) -> None:
     """After a move, by whatever page or script: a poll lasts only while the run stands just before its line."""
-    poll = latest_poll(run.store, run.id)
+    asking = runs_that_ask(run.store)
+    poll = latest_poll(run.store, run.id) if run.id in asking else None
     if not (poll and poll.hides_result):
+        asking.discard(run.id)
         return
     same_pattern = poll.version == run.version.id and poll.position == run.position.changed(line=poll.position.line)
     if same_pattern and run.position.line >= poll.position.line:

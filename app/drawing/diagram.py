@@ -1,6 +1,6 @@
 """The network's diagram at one line: its parts, and the labels and marks that show what the line uses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -19,7 +19,7 @@ class Diagram:
     scene: Scene
     canvas: Canvas
     detail: Detail
-    headings: Sequence[Heading]
+    headings: tuple[Heading, ...]
     edges: list[Edge]
     labels: list[Label]
     neurons: list[Neuron]

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
+from app.drawing.svg import svg
 from app.experiment.lessons import covers
 from app.experiment.scaling import named_scales
 from app.runs.registry import Runs
@@ -33,6 +34,7 @@ templates.filters |= {
     "rounded": numbers.rounded,
     "within": numbers.within,
     "as_title": lambda title: title or "Untitled run",
+    "svg": svg,
     "grouped": "{:,}".format,
 }
 

@@ -25,7 +25,7 @@ from app.worksheet.sheet import Worksheet
 
 MOST_SECONDS = 30.0  # of computing for one move
 SHEETS_BYTES = 300_000  # two worksheets, and what the pages and the judge remember about them
-SMALL_BYTES = 8 * 2**20
+SMALL_BYTES, QUICK_SECONDS = 8 * 2**20, 0.001
 SHEETS: dict[type[Record], Callable[..., Worksheet]] = {BackpropRecord: BackpropSheet, RbmRecord: RbmSheet}
 LAST_CHANGED_BY = {"weight": "new_weight", "visible_bias": "new_visible_bias"}
 
@@ -110,11 +110,15 @@ class Workbook:
         return self._arrive(following.at(0) if (following := self._after(page)) else position)
 
     def steps_at_once(self, position: Position) -> bool:
-        """Whether the next line is on a small worksheet that is already worked out."""
-        if self._fixed_size > SMALL_BYTES or Page.of(position) not in self._sheets:
+        """Whether a step from here is sure to be brief: all is small, and at most one quick batch is left to work."""
+        page = Page.of(position)
+        if self._fixed_size > SMALL_BYTES or page not in self._sheets:
             return False
-        sheet = self.sheet(position)
-        return position.line < sheet.outline.last_line and sheet.record.before.moment in self._records
+        record, outline = self._sheets[page].record, self._outline(page)
+        if position.line < outline.last_line or page.place < record.places[-1]:
+            return record.before.moment in self._records
+        ahead = record.after.moment
+        return record.stage.seconds_a_batch < QUICK_SECONDS and self.timeline.history.nearest(ahead).moment == ahead
 
     def back(self, position: Position) -> Arrival:
         page = Page.of(position)
