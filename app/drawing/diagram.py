@@ -60,7 +60,7 @@ def _lit_labels(scene: Scene, parts: Parts) -> Iterator[Label]:
     lit = [weight for weight, edge in parts.edges.items() if edge.spot in scene.lit]
     taken = [neuron.box for neuron in parts.neurons.values()]
     for weight in lit:
-        spot, start, end, *_ = parts.edges[weight]
+        start, end = parts.layout.edges[weight]
         row = Row("", within(scene.weight(*weight), 6), "weight")
         size = Canvas(8 + len(row.text) * CHARACTER * LABEL_FONT, 18)
         # Edges that meet in one neuron are furthest apart at their other ends.
@@ -68,7 +68,7 @@ def _lit_labels(scene: Scene, parts: Parts) -> Iterator[Label]:
         far_half = (start, middle) if lit[0][2] == lit[-1][2] else (middle, end)
         if box := next(chain(free_places(far_half, size, taken), free_places((start, end), size, taken)), None):
             taken.append(box)
-            yield Label(spot, box, (row,))
+            yield Label(scene.weight_spot(*weight), box, (row,))
 
 
 def _marks(scene: Scene, parts: Parts) -> Iterator[Box]:

@@ -85,7 +85,7 @@ class MachineScene(Scene):
             return self.machine["reconstruction" if self.part in (DOWN, AGAIN) else "data"]
         if self.part == DOWN or self.sampling:
             return self.machine["states"]
-        return self.machine["second_outputs"] if self.part == AGAIN else self.values(1).outputs
+        return self.machine["second_outputs"] if self.part == AGAIN else self.neurons(1).outputs
 
     def rows(self, layer: int, neuron: int) -> list[Row]:
         def known(kind: str) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,7 +18,8 @@ MOST_DOTS = 64
 LABEL_FONT = 13
 
 
-class Edge(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Edge:
     spot: str
     start: Point
     end: Point
@@ -25,13 +27,15 @@ class Edge(NamedTuple):
     negative: bool
 
 
-class Label(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Label:
     spot: str
     box: Box
     rows: tuple[Row, ...]
 
 
-class Neuron(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Neuron:
     """A card if it has rows, otherwise a circle with `text` in it."""
 
     spot: str
@@ -137,7 +141,7 @@ class Parts:
     def _draw_heat_map(self, scene: Scene, layer: int) -> None:
         """A row for each source, level with its dot, and a column for each neuron."""
         box = self.matrix_box(layer)
-        self.pictures[box] = Picture(box, heat_map(scene.values(layer).weights[:-1]))
+        self.pictures[box] = Picture(box, heat_map(scene.matrix(layer).weights[:-1]))
 
 
 def _neuron(scene: Scene, layer: int, neuron: int, box: Box, in_full: bool) -> Neuron:

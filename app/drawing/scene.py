@@ -8,7 +8,7 @@ from app.engine.compiled import Array
 from app.worksheet.expression import terms
 from app.worksheet.numbers import within
 from app.worksheet.quantity import Quantity, Role, neuron_spot, weight_spot
-from app.worksheet.sheet import LayerValues, Line, Worksheet
+from app.worksheet.sheet import Line, NeuronValues, WeightValues, Worksheet
 
 WIDEST = 12  # characters of a value: a sign, a digit, the point and nine decimals
 FORWARD_KINDS = ("net_input", "output")
@@ -30,7 +30,8 @@ class Scene:
         self.sheet, self.line, self.names = sheet, line, sheet.names
         self.shown = shown = shown or range(len(sheet.sizes))
         self.sizes = sheet.sizes[shown.start : shown.stop]
-        self._values: dict[int, LayerValues] = {}
+        self._neurons: dict[int, NeuronValues] = {}
+        self._weights: dict[int, WeightValues] = {}
         self.biased = tuple(bool(layer.biases) for layer in sheet.experiment.layers[shown.start : shown[-1]])
         self.bias_input = -1 if sheet.experiment.bias_as_threshold else 1
         self.subject: Quantity | None = None
@@ -87,20 +88,25 @@ class Scene:
     def backward(self) -> bool:
         return self.subject is not None and self.subject.kind not in FORWARD_KINDS
 
-    def values(self, layer: int) -> LayerValues:
-        if layer not in self._values:
-            self._values[layer] = self.sheet.layer_at(self.shown[layer], self.line)
-        return self._values[layer]
+    def neurons(self, layer: int) -> NeuronValues:
+        if layer not in self._neurons:
+            self._neurons[layer] = self.sheet.neurons_at(self.shown[layer], self.line)
+        return self._neurons[layer]
+
+    def matrix(self, layer: int) -> WeightValues:
+        if layer not in self._weights:
+            self._weights[layer] = self.sheet.weights_at(self.shown[layer], self.line)
+        return self._weights[layer]
 
     def outputs(self, layer: int) -> Array:
-        return self.values(layer).outputs if layer else self.sheet.results("input", 0, self.sheet.place)
+        return self.neurons(layer).outputs if layer else self.sheet.results("input", 0, self.sheet.place)
 
     def weight(self, layer: int, source: int, neuron: int) -> float:
-        return float(self.values(layer).weights[source, neuron])
+        return float(self.matrix(layer).weights[source, neuron])
 
     def rows(self, layer: int, neuron: int) -> list[Row]:
         """A neuron's values."""
-        sheet, values = self.sheet, self.values(layer)
+        sheet, values = self.sheet, self.neurons(layer)
         rows = [value_row("in", values.net_inputs[neuron], "plain"), value_row("out", values.outputs[neuron], "output")]
         if layer == self.names.last:
             rows.append(value_row("target", sheet.results("target", layer, sheet.place)[neuron], "plain"))
@@ -110,7 +116,7 @@ class Scene:
 
     def weight_rows(self, layer: int, source: int, neuron: int) -> list[Row]:
         """A weight and, once it is known, its change or else this pattern's share of it."""
-        values = self.values(layer)
+        values = self.matrix(layer)
         shared = source == self.sizes[layer - 1] and self.sheet.experiment.bias_update == "shared"
         number = source * self.sizes[layer] + (0 if shared else neuron) + 1
         change = value_row("Δ", values.changes[source, neuron], "change")

@@ -77,7 +77,6 @@ def _pretrain(machine: Network, course: Course, rule: Rule, stretch: Stretch, st
 class RbmRecord(Record):
     """A row is a pattern of this batch. `up` holds the new weights, and `down` the new visible biases."""
 
-    rule: Rule
     up: Layer
     down: Layer
     again: Layer

@@ -26,6 +26,7 @@ class Record:
     after: Checkpoint
     order: Integers  # the index in the experiment of the pattern at each place
     errors: Array  # a row for each place, up to the end of this batch
+    rule: Rule
 
     @property
     def experiment(self) -> Experiment:
@@ -58,7 +59,6 @@ class Record:
 class BackpropRecord(Record):
     """A row is a pattern of this batch. The layers hold the new weights."""
 
-    rule: Rule
     layers: list[Layer]
     targets: Array
     losses: Array

@@ -68,7 +68,7 @@ class Snapshot:
     @cached_property
     def weights(self) -> Array:
         """Flat, with the changes that are revealed so far."""
-        return np.concatenate([layer.weights.ravel() for layer in self.sheet.layers_at(self.position.line)])
+        return np.concatenate([matrix.weights.ravel() for matrix, _ in self.sheet.layers_at(self.position.line)])
 
     @cached_property
     def training(self) -> Patterns:

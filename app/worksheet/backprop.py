@@ -14,7 +14,7 @@ from app.worksheet.formulas import FORMULAS
 from app.worksheet.outline import Outline
 from app.worksheet.quantity import Quantity
 from app.worksheet.reasons import START, reason
-from app.worksheet.sheet import LayerValues, Worksheet
+from app.worksheet.sheet import NeuronValues, Worksheet
 
 BY_PATTERN = {
     "input": "inputs",
@@ -110,12 +110,8 @@ class BackpropSheet(Worksheet):
         furthest_off = sorted(np.argsort(-abs(last.errors[-1]))[:2].tolist())
         return Effect((last.outputs[-1], after.outputs[0]), (record.losses[-1], after.losses[0]), furthest_off)
 
-    def layer_at(self, layer: int, line: int) -> LayerValues:
-        changes = self.revealed("weight_change", layer, line)
-        return LayerValues(
-            weights=self.revealed("new_weight", layer, line, self.record.old_weights[layer - 1]),
-            changes=changes,
-            shares=self.revealed("share", layer, line) if self.record.rule.batched else changes,
+    def neurons_at(self, layer: int, line: int) -> NeuronValues:
+        return NeuronValues(
             net_inputs=self.revealed("net_input", layer, line),
             outputs=self.revealed("output", layer, line),
             errors=self._errors_at(layer, line),

@@ -12,7 +12,7 @@ from app.worksheet.quantity import Quantity
 from app.worksheet.rbm_formulas import formula
 from app.worksheet.rbm_outline import RbmNames
 from app.worksheet.rbm_reasons import reason, start
-from app.worksheet.sheet import LayerValues, Worksheet
+from app.worksheet.sheet import NeuronValues, WeightValues, Worksheet
 
 
 class RbmSheet(Worksheet):
@@ -77,22 +77,18 @@ class RbmSheet(Worksheet):
     def error_line(self) -> int:
         return self.outline.lines_of("reconstruction_error", self.visible, self.place).start
 
-    def layer_at(self, layer: int, line: int) -> LayerValues:
-        weights = self.record.old_weights[layer - 1]
-        open_row = np.full_like(weights[0], np.nan)
-        if layer != self.hidden:
-            open_matrix = np.full_like(weights, np.nan)
-            outputs = self.results("input", layer, self.place) if layer == self.visible else open_row
-            return LayerValues(weights, open_matrix, open_matrix, open_row, outputs, open_row)
-        changes = self.revealed("weight_change", layer, line)
-        return LayerValues(
-            weights=self.revealed("new_weight", layer, line, weights),
-            changes=changes,
-            shares=self.revealed("share", layer, line) if self.record.rule.batched else changes,
-            net_inputs=self.revealed("net_input", layer, line),
-            outputs=self.revealed("output", layer, line),
-            errors=open_row,
-        )
+    def weights_at(self, layer: int, line: int) -> WeightValues:
+        if layer == self.hidden:
+            return super().weights_at(layer, line)
+        unknown = np.full_like(self.record.old_weights[layer - 1], np.nan)
+        return WeightValues(self.record.old_weights[layer - 1], unknown, unknown)
+
+    def neurons_at(self, layer: int, line: int) -> NeuronValues:
+        unknown = np.full(self.sizes[layer], np.nan)
+        if layer == self.hidden:
+            return NeuronValues(self.revealed("net_input", layer, line), self.revealed("output", layer, line), unknown)
+        outputs = self.results("input", layer, self.place) if layer == self.visible else unknown
+        return NeuronValues(unknown, outputs, unknown)
 
     def machine_at(self, line: int) -> dict[str, Array]:
         """What a machine has beyond a layer's values, as far as it is known at a line."""

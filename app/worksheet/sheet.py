@@ -31,12 +31,17 @@ class Line(NamedTuple):
     remark: str = ""
 
 
-class LayerValues(NamedTuple):
-    """A layer as of some line. What is not yet revealed is NaN. Matrices end with a row for the biases."""
+class WeightValues(NamedTuple):
+    """A layer's weights as of some line, with a last row for the biases. What is not yet revealed is NaN."""
 
     weights: Array
     changes: Array
     shares: Array
+
+
+class NeuronValues(NamedTuple):
+    """Its neurons, likewise."""
+
     net_inputs: Array
     outputs: Array
     errors: Array  # δ or, under a rule without δ lines, the raw error
@@ -67,10 +72,18 @@ class Worksheet(ABC):
         """One plain sentence on why this line is done."""
 
     @abstractmethod
-    def layer_at(self, layer: int, line: int) -> LayerValues: ...
+    def neurons_at(self, layer: int, line: int) -> NeuronValues: ...
 
-    def layers_at(self, line: int) -> list[LayerValues]:
-        return [self.layer_at(layer, line) for layer in range(1, len(self.sizes))]
+    def weights_at(self, layer: int, line: int) -> WeightValues:
+        changes = self.revealed("weight_change", layer, line)
+        return WeightValues(
+            weights=self.revealed("new_weight", layer, line, self.record.old_weights[layer - 1]),
+            changes=changes,
+            shares=self.revealed("share", layer, line) if self.record.rule.batched else changes,
+        )
+
+    def layers_at(self, line: int) -> list[tuple[WeightValues, NeuronValues]]:
+        return [(self.weights_at(layer, line), self.neurons_at(layer, line)) for layer in range(1, len(self.sizes))]
 
     def position(self, line: int) -> Position:
         stage, epoch, _ = self.record.before.moment

@@ -10,7 +10,8 @@ from tests.experiments import any_experiment, network
 
 
 def values_at(workbook, position):
-    return [array.tobytes() for layer in workbook.sheet(position).layers_at(position.line) for array in layer]
+    layers = workbook.sheet(position).layers_at(position.line)
+    return [array.tobytes() for matrix, neurons in layers for array in (*matrix, *neurons)]
 
 
 def kinds(data, pattern):
@@ -41,10 +42,11 @@ def test_a_value_shows_from_its_own_line_and_not_before(seed):
     for line in map(sheet.line, range(1, sheet.outline.last_line + 1)):
         if (of := line.quantity).kind in shown_in:
             cell = (of.source, of.neuron) if of.of_weight else of.neuron
-            before, after = (sheet.layers_at(line.number - back)[of.layer - 1] for back in (1, 0))
+            values = sheet.weights_at if of.of_weight else sheet.neurons_at
+            before, after = (values(of.layer, line.number - back) for back in (1, 0))
             assert np.isnan(getattr(before, shown_in[of.kind])[cell])
             assert getattr(after, shown_in[of.kind])[cell] == line.result
-    final = np.concatenate([layer.weights.ravel() for layer in sheet.layers_at(sheet.outline.last_line)])
+    final = np.concatenate([matrix.weights.ravel() for matrix, _ in sheet.layers_at(sheet.outline.last_line)])
     assert (final == sheet.record.after.weights).all()
 
 

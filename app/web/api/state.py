@@ -21,15 +21,15 @@ def state_of(run: Run) -> Response:
         "net_error": None if run.position.layer else sheet.net_error_at(line),
         "layers": [
             {
-                "weights": values.weights[:-1].tolist(),
-                "biases": layer.biases and values.weights[-1].tolist(),
-                "net_inputs": values.net_inputs.tolist(),
-                "outputs": values.outputs.tolist(),
-                "errors": values.errors.tolist(),
-                "weight_changes": values.changes[:-1].tolist(),
-                "bias_changes": layer.biases and values.changes[-1].tolist(),
+                "weights": matrix.weights[:-1].tolist(),
+                "biases": layer.biases and matrix.weights[-1].tolist(),
+                "net_inputs": neurons.net_inputs.tolist(),
+                "outputs": neurons.outputs.tolist(),
+                "errors": neurons.errors.tolist(),
+                "weight_changes": matrix.changes[:-1].tolist(),
+                "bias_changes": layer.biases and matrix.changes[-1].tolist(),
             }
-            for layer, values in zip(run.experiment.layers, sheet.layers_at(line), strict=True)
+            for layer, (matrix, neurons) in zip(run.experiment.layers, sheet.layers_at(line), strict=True)
         ],
         "lines": _lines(sheet, line),
     }

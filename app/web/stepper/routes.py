@@ -12,6 +12,8 @@ from app.web.pages import Fields, by_htmx, open_run, page, read_fields, redirect
 from app.web.positions import read_position
 from app.web.stepper.line_view import PREFERENCES, LineView
 
+A_STEP = b"move=step"  # what the Next button sends
+
 router = APIRouter()
 
 
@@ -52,9 +54,12 @@ def all_terms(request: Request, run_id: str) -> Response:
 
 
 async def move(request: Request) -> Response:
-    """Most moves are one step, and a thread or FastAPI's parameters would each add a sixth to its cost."""
+    """A plain Starlette route, since FastAPI's parameters would add a sixth to a step's cost.
+
+    So would a thread. A step goes without one if it cannot hold the server up: nothing to wait for, train or broadcast.
+    """
     run_id = request.path_params["run_id"]
-    if await request.body() == b"move=step" and run_id not in stages_of(request).watched:
+    if await request.body() == A_STEP and run_id not in stages_of(request).watched:
         with runs_of(request).open_at_once(request.state.owner, run_id) as run:
             if run and run.workbook.steps_at_once(run.position):
                 run.move("step")

@@ -1,12 +1,16 @@
 import csv
 import io
 import re
+from contextlib import closing
 
 import pytest
 from fastapi.testclient import TestClient
 
+from app.classroom.polls import latest_poll
 from app.experiment.lessons import lesson
 from app.experiment.model import Experiment
+from app.store import Store
+from app.web.application import create_app
 from tests.experiments import network
 from tests.lectures import HTMX, Lecture
 from tests.visits import html
@@ -115,6 +119,18 @@ def test_exploring_is_off_during_a_poll_even_in_a_copy_made_before(stranger, lec
     assert stranger.post(f"{copy}/move", data={"move": "step"}, headers=HTMX).headers["hx-redirect"] == lecture.room
     lecture.act(move="step")
     assert stranger.post(f"/api{copy}/step").json()["position"]["line"] == 14
+
+
+def test_a_poll_that_was_open_before_a_restart_still_pauses_copies_and_is_revealed(client, stranger, lecture, store):
+    lecture.act(poll="dropped")
+    copy = stranger.post(f"{lecture.room}/copy").url.path
+    lecture.act(poll="open")
+    with closing(Store(store.path)) as reopened, TestClient(create_app(reopened), base_url="http://localhost") as later:
+        later.cookies = stranger.cookies
+        assert later.post(f"/api{copy}/step").status_code == 409
+        later.cookies = client.cookies
+        later.post(f"{lecture.api}/step")
+        assert latest_poll(reopened, lecture.id).state == "revealed"
 
 
 def test_at_the_end_of_a_pattern_the_question_is_the_next_ones_first_line(client):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.experiment.built_in import DATA_SETS
+from app.web.stepper.routes import A_STEP
 from scripts.server import Server
 from tests.experiments import network
 
@@ -48,6 +49,13 @@ def test_a_held_key_does_not_run_on_after_it_is_let_go(page):
     at(page, "line 1 of")
     page.wait_for_timeout(200)
     assert len(held) == 1
+
+
+def test_next_sends_the_very_request_that_the_server_answers_at_once(page):
+    page.goto("/")
+    with page.expect_request("**/move") as sent:
+        press(page, "ArrowRight")
+    assert sent.value.post_data_buffer == A_STEP
 
 
 def test_every_control(page):
