@@ -2,7 +2,8 @@
 
 from typing import Any
 
-import pydantic_core
+import numpy as np
+import orjson
 from fastapi import Response
 
 from app.runs.run import Run
@@ -17,28 +18,28 @@ def state_of(run: Run) -> Response:
     sheet, line = run.sheet, run.position.line
     state = {
         "id": run.id,
-        "position": run.position,
+        "position": run.position.model_dump(),
         "net_error": None if run.position.layer else sheet.net_error_at(line),
         "layers": [
             {
-                "weights": matrix.weights[:-1].tolist(),
-                "biases": layer.biases and matrix.weights[-1].tolist(),
-                "net_inputs": neurons.net_inputs.tolist(),
-                "outputs": neurons.outputs.tolist(),
-                "errors": neurons.errors.tolist(),
-                "weight_changes": matrix.changes[:-1].tolist(),
-                "bias_changes": layer.biases and matrix.changes[-1].tolist(),
+                "weights": matrix.weights[:-1],
+                "biases": layer.biases and matrix.weights[-1],
+                "net_inputs": neurons.net_inputs,
+                "outputs": neurons.outputs,
+                "errors": neurons.errors,
+                "weight_changes": matrix.changes[:-1],
+                "bias_changes": layer.biases and matrix.changes[-1],
             }
             for layer, (matrix, neurons) in zip(run.experiment.layers, sheet.layers_at(line), strict=True)
         ],
         "lines": _lines(sheet, line),
     }
     if isinstance(sheet, RbmSheet):
-        state["rbm"] = {name: values.tolist() for name, values in sheet.machine_at(line).items()}
+        state["rbm"] = sheet.machine_at(line)
     if run.stopped:
         state["stopped"] = run.stopped
-    # NaN marks what is not yet revealed.
-    return Response(pydantic_core.to_json(state, inf_nan_mode="null"), media_type="application/json")
+    # NaN marks what is not yet revealed, and is written as null. The default is for an array that is not contiguous.
+    return Response(orjson.dumps(state, np.ndarray.tolist, orjson.OPT_SERIALIZE_NUMPY), media_type="application/json")
 
 
 def _lines(sheet: Worksheet, last: int) -> list[dict[str, Any]]:
