@@ -14,6 +14,7 @@ from app.experiment.model import ActivationName, Experiment, LossName
 from app.experiment.preparation import Choices, prepare
 from app.experiment.starting_weights import Draw, draw_weights
 from app.experiment.tables import read_pasted_table
+from app.experiment.tables.cells import as_text
 
 
 @dataclass(frozen=True)
@@ -188,4 +189,4 @@ def _classes_from(name: str, inputs_over: float = 1) -> DataSet:
     for row in table.rows:
         row[:target] = [float(cell) / inputs_over for cell in row[:target]]
     data = prepare(table, Choices(inputs=inputs, targets=[target], as_labels=[target], test_share=0.2))
-    return data.changed(target_names=[name.partition(": ")[2] for name in data.target_names])
+    return data.changed(target_names=list(map(as_text, sorted(set(table.column(target))))))

@@ -13,6 +13,7 @@ from app.experiment.data_set import Array, DataSet, hold_out
 from app.experiment.errors import InputError
 from app.experiment.model import ActivationName, Model
 from app.experiment.numerals import quote
+from app.experiment.one_hot import name_of
 from app.experiment.scaling import Column, Scaling, scales_of, side_by_side
 from app.experiment.tables import Table
 from app.experiment.tables.cells import Cell, as_text
@@ -170,7 +171,7 @@ def _names(table: Table, columns: list[int], labels: dict[int, list[Cell]], fiel
     names = []
     for column in columns:
         name = table.columns[column][:100]
-        names += [f"{name}: {as_text(label)[:98]}" for label in labels[column]] if column in labels else [name]
+        names += [name_of(name, as_text(label)) for label in labels[column]] if column in labels else [name]
     return names
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.engine.compiled import Array, Integers
+from app.experiment.one_hot import columns_of
 from app.measures.snapshot import Patterns, Snapshot
 from app.worksheet.numbers import rounded
 
@@ -35,8 +36,8 @@ def classes_of(snapshot: Snapshot) -> Classes | None:
         return Classes([rounded(snapshot.target_scales[0].undo(end)) for end in (low, high)], low, high)
     if ((targets == high).sum(axis=1) != 1).any():
         return None
-    columns, _, labels = zip(*(name.partition(": ") for name in snapshot.target_names), strict=True)
-    return Classes(list(labels) if len(set(columns)) == 1 and all(labels) else snapshot.target_names, low, high)
+    column, *others = columns_of(snapshot.target_names, (targets == high).astype(np.float64))
+    return Classes(snapshot.target_names if others else column.labels, low, high)
 
 
 class Confusion(NamedTuple):

@@ -1,8 +1,6 @@
 """Reading an input that a person types, in the words and units of their own table."""
 
 import re
-from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +9,7 @@ from app.experiment.data_set import derive_inputs
 from app.experiment.errors import InputError
 from app.experiment.model import Scale
 from app.experiment.numerals import quote, read_number
+from app.experiment.one_hot import Column, columns_of
 from app.measures.snapshot import Snapshot
 from app.web.positions import whole_number
 from app.worksheet.numbers import within
@@ -18,20 +17,8 @@ from app.worksheet.numbers import within
 MOST_NAMED = 8  # columns or labels, in a message
 
 
-class Column(NamedTuple):
-    """One input or, for a column of labels, one input a label."""
-
-    name: str
-    labels: list[str]
-
-
-def columns_of(snapshot: Snapshot) -> list[Column]:
-    """The inputs made of a column of labels are named like `colour: red`."""
-    columns = []
-    for name, group in groupby(snapshot.input_names[: snapshot.free_inputs], lambda name: name.partition(": ")[0]):
-        labels = [each.partition(": ")[2] for each in group]
-        columns += [Column(name, labels)] if len(labels) > 1 and all(labels) else [Column(name, [])] * len(labels)
-    return columns
+def _columns(snapshot: Snapshot) -> list[Column]:
+    return list(columns_of(snapshot.input_names[: snapshot.free_inputs], snapshot.training.inputs))
 
 
 def read_inputs(snapshot: Snapshot, text: str) -> Array | None:
@@ -45,7 +32,7 @@ def read_inputs(snapshot: Snapshot, text: str) -> Array | None:
         return known[number - 1, :]
     if snapshot.free_inputs > 1 and len(text.split()) == 1:
         text = text.replace(",", " ")
-    inputs = np.array(list(map(Scale.apply, snapshot.input_scales, _values(text, columns_of(snapshot)))))
+    inputs = np.array(list(map(Scale.apply, snapshot.input_scales, _values(text, _columns(snapshot)))))
     derived = snapshot.experiment.derived_inputs
     return derive_inputs(inputs[np.newaxis], derived)[0] if derived else inputs
 
@@ -79,7 +66,7 @@ def _listed(names: list[str]) -> str:
 
 def example(snapshot: Snapshot) -> str:
     """The first pattern as it would be typed, if that is short."""
-    columns = columns_of(snapshot)
+    columns = _columns(snapshot)
     if len(columns) > 6:
         return f"{len(columns):,} values, or #1 for pattern 1"
     values = map(Scale.undo, snapshot.input_scales, snapshot.experiment.patterns[0].inputs)
