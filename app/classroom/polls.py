@@ -46,7 +46,7 @@ _asking: WeakKeyDictionary[Store, set[str]] = WeakKeyDictionary()
 
 
 def runs_that_ask(store: Store) -> set[str]:
-    """Every run with a poll that hides its result, and perhaps a few more. While there is none, moves need not look."""
+    """The runs that may have a poll hiding its result, so that others need not look. `ask` and `settle` keep it."""
     if store not in _asking:
         rows = store.rows("SELECT run FROM polls WHERE state IN ('open', 'closed')")
         _asking.setdefault(store, {run for (run,) in rows})

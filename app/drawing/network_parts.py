@@ -18,7 +18,8 @@ MOST_DOTS = 64
 LABEL_FONT = 13
 
 
-@dataclass(eq=False, slots=True)
+# Edges, labels and neurons compare by identity, which makes it quick to look up their SVG.
+@dataclass(frozen=True, eq=False)
 class Edge:
     spot: str
     start: Point
@@ -27,14 +28,14 @@ class Edge:
     negative: bool
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Label:
     spot: str
     box: Box
     rows: tuple[Row, ...]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Neuron:
     """A card if it has rows, otherwise a circle with `text` in it."""
 
@@ -60,6 +61,7 @@ class Heading(NamedTuple):
 
 def parts_at(scene: Scene, canvas: Canvas) -> "Parts":
     """A line reveals one value, so after a step only one neuron or weight is drawn again."""
+    # They are out of the memory while they change, so that a failure cannot leave them between two lines.
     parts: Parts | None = scene.sheet.memory.pop((Parts, canvas), None)
     if not (parts and parts.step_to(scene)):
         parts = Parts(scene, canvas)
@@ -92,10 +94,10 @@ class Parts:
         layer, neuron = news.layer - scene.shown.start, news.neuron
         if not news.of_weight or scene.reveals_an_error(news):
             self._draw_neuron(scene, layer, neuron)
-        if news.of_weight and self.layout.detail != "dots":
-            self._draw_weight(scene, (layer, news.source, neuron))
-        elif news.kind == "new_weight":
+        if self.layout.detail == "dots" and news.kind == "new_weight":
             self._draw_heat_map(scene, layer)
+        if self.layout.detail != "dots" and news.of_weight:
+            self._draw_weight(scene, (layer, news.source, neuron))
         self.line = scene.line
         return True
 

@@ -21,7 +21,7 @@ class Row(NamedTuple):
 
 
 class Scene:
-    """`line` lines are revealed. `lit_line` is the one whose terms are lit, if not the last of those.
+    """`line` lines are revealed. `lit_line` is the one whose terms are lit, by default the last of those.
 
     A scene counts its layers from the first one `shown`.
     """
@@ -35,7 +35,7 @@ class Scene:
         self.biased = tuple(bool(layer.biases) for layer in sheet.experiment.layers[shown.start : shown[-1]])
         self.bias_input = -1 if sheet.experiment.bias_as_threshold else 1
         self.subject: Quantity | None = None
-        if current := lit_line or (line and sheet.line(line)):
+        if current := lit_line or (sheet.line(line) if line else None):
             self.subject = subject = current.quantity
             self.lit = {term.quantity.spot for term in terms(current.expression, 20) if term.quantity} | {subject.spot}
             if not subject.spot:

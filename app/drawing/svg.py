@@ -3,7 +3,7 @@
 A step leaves nearly every part as it was, so each part's markup is remembered.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from markupsafe import Markup
@@ -13,7 +13,7 @@ from app.drawing.machine import Strip
 from app.drawing.network_parts import Edge, Heading, Label, Neuron
 from app.drawing.shapes import Box
 
-remembered = lru_cache(1_024)
+KEPT = 1_024  # of each kind of part
 
 
 def svg(diagram: Diagram, size: str = "wide") -> Markup:
@@ -59,21 +59,21 @@ def _path(edge: Edge) -> str:
     return f'd="M{edge.start.x:g} {edge.start.y:g}L{edge.end.x:g} {edge.end.y:g}"'
 
 
-def _group(classes: str, spot: str, inside: list[str]) -> str:
-    return f'<g class="{classes}" data-spot="{spot}">{" ".join(inside)}</g>'
+def _group(classes: str, spot: str, inside: Iterable[str]) -> str:
+    return "\n".join([f'<g class="{classes}" data-spot="{spot}">', *inside, "</g>"])
 
 
-@remembered
+@lru_cache(KEPT)
 def _headings(headings: tuple[Heading, ...]) -> str:
     return "\n".join(_text("heading" + " layer" * of_layer, x, 18, words) for x, words, of_layer in headings)
 
 
-@remembered
+@lru_cache(KEPT)
 def _glow(edge: Edge) -> str:
     return f'<path class="glow" pathLength="1" {_path(edge)}/>'
 
 
-@remembered
+@lru_cache(KEPT)
 def _edge(edge: Edge, lit: bool) -> str:
     classes = "edge" + " negative" * edge.negative + " lit" * lit
     return f'<path class="{classes}" data-spot="{edge.spot}" {_path(edge)} stroke-width="{edge.width:g}"/>'
@@ -83,15 +83,15 @@ def _picture(box: Box, url: str) -> str:
     return f'<image {_place(box)} preserveAspectRatio="none" href="{url}"/><rect class="frame" {_place(box)}/>'
 
 
-@remembered
+@lru_cache(KEPT)
 def _dot(dot: Neuron, lit: bool) -> str:
     return f'<circle class="dot{" lit" * lit}" data-spot="{dot.spot}" {_disc(dot.box)} fill-opacity="{dot.level:g}"/>'
 
 
-@remembered
+@lru_cache(KEPT)
 def _neuron(neuron: Neuron, lit: bool, named: bool) -> str:
     inside = _card(neuron) if neuron.rows else _circle(neuron, named)
-    return _group("neuron" + " lit" * lit + " bias" * neuron.bias, neuron.spot, list(inside))
+    return _group("neuron" + " lit" * lit + " bias" * neuron.bias, neuron.spot, inside)
 
 
 def _card(neuron: Neuron) -> Iterator[str]:
@@ -115,7 +115,7 @@ def _circle(neuron: Neuron, named: bool) -> Iterator[str]:
         yield _text("name under", box.centre.x, box.bottom + 13, neuron.title)
 
 
-@remembered
+@lru_cache(KEPT)
 def _label(label: Label, lit: bool) -> str:
     x, y, width, _ = label.box
     inside = [f'<rect {_place(label.box)} rx="5"/>']

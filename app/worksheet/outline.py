@@ -53,10 +53,10 @@ class Outline:
         for section in sections:
             self._sections.append((range(self.last_line + 1, self.last_line + 1 + section.length), section))
             self.last_line += section.length
-        self.pattern_end = self.last_line - (section.heading == NET_ERROR)
         self.forward_end = max(lines[-1] for lines, section in self if section.heading in (FORWARD, ERROR))
         self._firsts = [lines.start for lines, _ in self]
         self._by_kind = {(section.kind, section.layer): (lines, section) for lines, section in self}
+        self.pattern_end = self.last_line - (self.heading_at(self.last_line) == NET_ERROR)
 
     def __iter__(self) -> Iterator[tuple[range, Section]]:
         return iter(self._sections)

@@ -24,8 +24,8 @@ from app.worksheet.rbm_outline import rbm_sections
 from app.worksheet.sheet import Worksheet
 
 MOST_SECONDS = 30.0  # of computing for one move
-SHEETS_BYTES = 300_000  # two worksheets, and what the pages and the judge remember about them
-SMALL_BYTES, QUICK_SECONDS = 8 * 2**20, 0.001
+SHEETS_BYTES = 600_000  # two worksheets, and what the pages and the judge remember about them
+SMALL_BYTES, QUICK_SECONDS = 8 * 2**20, 0.001  # a workbook, and one of its batches, that can hold nobody up
 SHEETS: dict[type[Record], Callable[..., Worksheet]] = {BackpropRecord: BackpropSheet, RbmRecord: RbmSheet}
 LAST_CHANGED_BY = {"weight": "new_weight", "visible_bias": "new_visible_bias"}
 
@@ -110,15 +110,17 @@ class Workbook:
         return self._arrive(following.at(0) if (following := self._after(page)) else position)
 
     def steps_at_once(self, position: Position) -> bool:
-        """Whether a step from here is sure to be brief: all is small, and at most one quick batch is left to work."""
-        page = Page.of(position)
-        if self._fixed_size > SMALL_BYTES or page not in self._sheets:
+        """Whether a step from here is brief: to a line that is worked out, or to one more pattern of a small run."""
+        if self._fixed_size > SMALL_BYTES or not (sheet := self._sheets.get(Page.of(position))):
             return False
-        record, outline = self._sheets[page].record, self._outline(page)
-        if position.line < outline.last_line or page.place < record.places[-1]:
-            return record.before.moment in self._records
+        record, stage = sheet.record, sheet.record.stage
+        if stage.seconds_a_batch > QUICK_SECONDS or record.before.moment not in self._records or not record.finite:
+            return False
+        if position.line < sheet.outline.last_line:
+            return True
         ahead = record.after.moment
-        return record.stage.seconds_a_batch < QUICK_SECONDS and self.timeline.history.nearest(ahead).moment == ahead
+        has_checkpoint = self.timeline.history.nearest(ahead).moment == ahead
+        return has_checkpoint and stage.batch_size == 1 and ahead.epoch <= stage.epochs
 
     def back(self, position: Position) -> Arrival:
         page = Page.of(position)
@@ -169,9 +171,9 @@ class Workbook:
             page, quantity = earlier, quantity._replace(kind=LAST_CHANGED_BY[quantity.kind], place=earlier.place)
         if line := self._outline(page).line_of(quantity):
             return page.at(line)
-        own = page._replace(place=quantity.place)
-        line = self._outline(own).line_of(quantity) if self._first_page <= own != page else None
-        return own.at(line) if line else None
+        page = page._replace(place=quantity.place)  # it may be another pattern's
+        line = self._outline(page).line_of(quantity) if page >= self._first_page else None
+        return page.at(line) if line else None
 
     def end_of_epoch(self, epoch: int, layer: int | None = None) -> Position:
         """An epoch's net error line."""

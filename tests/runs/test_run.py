@@ -10,10 +10,12 @@ from app.measures.rivals import twin_of
 from app.measures.snapshot import Snapshot
 from app.measures.trail import trail_of
 from app.runs.run import Loaded
+from app.web.classroom.stage import PublicView
 from app.worksheet.workbook import Workbook
 from tests.experiments import network
 
 HEAVY_IN = {
+    "edges": network([7, 7, 7, 7, 7]),
     "weights": network([60, 60, 2]),
     "small patterns": network([1, 1], patterns=3_000),
     "test patterns": network([50, 1], test_patterns=network([50, 1], patterns=500)["patterns"]),
@@ -28,6 +30,10 @@ def test_the_cache_knows_what_a_run_holds(part):
     try:
         workbook = Workbook(Experiment.read(text))
         trail_of(Snapshot(workbook, workbook.train(workbook.start, 60).position, seconds=30))
+        for position in (workbook.end_of_epoch(59), workbook.end_of_epoch(60)):
+            for notation in ("words", "symbols"):
+                view = PublicView(workbook, position, {"notation": notation})
+                assert all((view.diagrams, view.rows, view.timeline, view.patterns))
         gc.collect()
         held, _ = tracemalloc.get_traced_memory()
     finally:

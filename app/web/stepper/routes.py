@@ -1,5 +1,6 @@
 """The stepper: the page on which a run goes a line at a time."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -67,7 +68,7 @@ async def move(request: Request) -> Response:
     return await run_in_threadpool(_move, request, run_id, await read_fields(request))
 
 
-def _move(request: Request, run_id: str, fields: Fields) -> Response:
+def _move(request: Request, run_id: str, fields: Mapping[str, str]) -> Response:
     chosen = {name: fields[name] for name, choices in PREFERENCES.items() if fields.get(name) in choices}
     request.cookies.update(chosen)
     with open_run(request, run_id) as run:

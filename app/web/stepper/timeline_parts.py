@@ -11,11 +11,12 @@ from app.worksheet.workbook import Workbook
 
 MOST_CELLS = 44
 MOST_PARTS = 7
-PAST = range(-1, 0)  # as if a line before this pattern's first
 
 
 class Cell(NamedTuple):
-    first: int  # of its lines
+    """It fills as the run goes from its first line to its last."""
+
+    first: int
     last: int
     to: str
     title: str
@@ -23,39 +24,38 @@ class Cell(NamedTuple):
 
 
 class Part(NamedTuple):
-    lines: range
     label: str
     cells: tuple[Cell, ...]
     bars: bool = False  # its cells stand for many lines each
 
     def nearest(self, line: int) -> int:
         """A part looks the same from all lines before it, and from all lines after it."""
-        return min(max(line, self.lines.start - 1), self.lines.stop)
+        return min(max(line, self.cells[0].first - 1), self.cells[-1].last + 1)
 
 
 def timeline_parts(workbook: Workbook, position: Position) -> list[Part]:
     """They are the same at every line of a pattern."""
     sheet, start = workbook.sheet(position), workbook.start
     first = start.pattern if (position.epoch, position.layer) == (start.epoch, start.layer) else 1
-    future = range(sheet.outline.last_line + 1, sheet.outline.last_line + 2)
-    after_the_pattern = range(sheet.outline.pattern_end + 1, sheet.outline.pattern_end + 2)  # only the last has it
+    # What is not of this pattern stands at a line before or after all of its own, and so is always or never filled.
+    before, after, net_error_line = -1, sheet.outline.last_line + 1, sheet.outline.pattern_end + 1
     end = position_text(workbook.end_of_epoch(position.epoch, position.layer))
     total = "Total" if position.layer else NET_ERROR.brief
     return [
-        *_other_patterns(position, range(first, position.pattern), PAST),
+        *_other_patterns(position, range(first, position.pattern), before),
         *_this_pattern(sheet, position),
-        *_other_patterns(position, range(position.pattern + 1, len(workbook.experiment.patterns) + 1), future),
-        Part(after_the_pattern, total, (Cell(after_the_pattern[0], after_the_pattern[0], end, total, "error"),)),
+        *_other_patterns(position, range(position.pattern + 1, len(workbook.experiment.patterns) + 1), after),
+        Part(total, (Cell(net_error_line, net_error_line, end, total, "error"),)),
     ]
 
 
-def _other_patterns(position: Position, numbers: range, lines: range) -> Iterator[Part]:
+def _other_patterns(position: Position, numbers: range, line: int) -> Iterator[Part]:
     if numbers:
         spread = numbers[:: -(-len(numbers) // 4)]
         starts = (position.model_copy(update={"pattern": number, "line": 0}) for number in spread)
-        cells = tuple(Cell(lines[0], lines[0], position_text(start), f"Pattern {start.pattern:,}") for start in starts)
+        cells = tuple(Cell(line, line, position_text(start), f"Pattern {start.pattern:,}") for start in starts)
         label = f"Pattern {numbers[0]:,}" if len(numbers) == 1 else f"{numbers[0]:,} to {numbers[-1]:,}"
-        yield Part(lines, label, cells, bars=True)
+        yield Part(label, cells, bars=True)
 
 
 def _this_pattern(sheet: Worksheet, position: Position) -> Iterator[Part]:
@@ -74,6 +74,6 @@ def _this_pattern(sheet: Worksheet, position: Position) -> Iterator[Part]:
 
     for heading, lines in parts:
         if outline.pattern_end > MOST_CELLS:
-            yield Part(lines, heading.brief, tuple(cell(like) for like, _ in outline if like.start in lines), bars=True)
+            yield Part(heading.brief, tuple(cell(like) for like, _ in outline if like.start in lines), bars=True)
         else:
-            yield Part(lines, heading.brief, tuple(cell(range(number, number + 1)) for number in lines))
+            yield Part(heading.brief, tuple(cell(range(number, number + 1)) for number in lines))

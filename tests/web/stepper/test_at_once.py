@@ -1,7 +1,6 @@
 """A plain step is answered on the event loop. Nothing that could take long may be, or every visitor would wait."""
 
 import asyncio
-import hashlib
 import operator
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -9,17 +8,23 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app.experiment.lessons import lesson
-from app.experiment.model import Experiment
 from app.runs.registry import Runs
 from tests.experiments import network
 from tests.lectures import HTMX
-from tests.visits import start
+from tests.visits import owner_of, start
 
 PENCIL = {"decimals": 4, "mode": "cut"}
-
-
-def owner_of(client):
-    return hashlib.sha256(client.cookies["chalkprop"].encode()).hexdigest()
+PRETRAINED = {"epochs": 1, "learning_rate": 0.1}
+LONG = {
+    "large": (network([500, 256, 2]), "reset"),
+    "a slow batch": (network([40, 40, 2], 900, arithmetic=PENCIL, batch_size=90), "reset"),
+    "the next batch": (network([2, 2, 1], batch_size=2), "finish_epoch"),
+    "the next stage": (network([2, 2, 1], pretraining=PRETRAINED), "finish_epoch"),
+    "diverged": (
+        network([2, 1], 40, output="linear", learning_rate=1e308, batch_size=40, batch_reduction="sum"),
+        "reset",
+    ),
+}
 
 
 def step(client, run, move="step"):
@@ -44,24 +49,30 @@ def test_steps_through_a_small_network_need_no_thread_and_are_stored(client, sto
     assert store.rows("SELECT position FROM versions WHERE run = ?", run) == [('{"epoch":2,"pattern":1,"line":4}',)]
 
 
-@pytest.mark.parametrize("cause", ["another move", "large", "slow batch", "not worked out", "watched"])
-def test_what_may_take_long_gets_a_thread(client, on_the_loop, cause):
-    special = {
-        "large": network([500, 256, 2]),
-        "slow batch": network([40, 40, 2], 900, arithmetic=PENCIL, batch_size=90),
-    }
-    run = start(client, Experiment.read(special.get(cause) or network([2, 2, 1])))
-    runs = client.app.state.runs
-    if cause == "slow batch":
-        client.post(f"/api/runs/{run}/train", json={"epochs": 1})
-    client.get(f"/runs/{run}")
-    if cause == "not worked out":
-        runs._cache.clear()
-        with runs.open(owner_of(client), run):
-            pass
-    _held = cause == "watched" and client.portal.call(client.app.state.stages.watch, owner_of(client), run)
-    assert step(client, run, "back" if cause == "another move" else "step").status_code == 200
+@pytest.mark.parametrize("cause", LONG)
+def test_a_step_that_may_take_long_gets_a_thread(client, on_the_loop, cause):
+    data, first_move = LONG[cause]
+    run = client.post("/api/runs", json=data).json()["id"]
+    step(client, run, first_move)
+    assert step(client, run).status_code == 200
+    assert on_the_loop[-2:] == [False, False]
+
+
+def test_so_does_one_from_a_worksheet_that_is_not_worked_out(client, on_the_loop):
+    run, runs = start(client, lesson("walkthrough")), client.app.state.runs
+    runs._cache.clear()
+    with runs.open(owner_of(client), run):
+        pass
+    step(client, run)
     assert on_the_loop[-1] is False
+
+
+def test_and_one_that_a_room_must_be_shown(client, on_the_loop):
+    run = start(client, lesson("walkthrough"))
+    stage = client.portal.call(client.app.state.stages.watch, owner_of(client), run)
+    step(client, run)
+    assert on_the_loop[-1] is False
+    assert "Input of hidden neuron 1" in stage.html
 
 
 def test_a_run_that_is_only_on_the_disk_does_not_open_at_once(client, store):
