@@ -14,6 +14,7 @@ document.addEventListener("htmx:finally:request", (event) => {
   document.querySelector("[data-keep-scroll]")?.scrollTo(0, scrolled);
   const news = toSay().filter((words) => !said.includes(words));
   document.getElementById("spoken").textContent = (news.length ? news : toSay()).join(" ");
+  if (news.length) document.querySelector("#figures .wrong")?.scrollIntoView({ block: "nearest" });
   const newest = [...document.querySelectorAll("[data-speak]")].find((part) => news.includes(part.innerText));
   (newest?.closest(".verdict") ?? newest)?.scrollIntoView({ block: "nearest" });
   document.getElementById("answer")?.select();

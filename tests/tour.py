@@ -28,7 +28,10 @@ def stepping(page):
     page.goto("/")
     yield "first page"
     yield from dialog(page, "#place > a", "go to")
-    yield from dialog(page, "#change-weight", "change a weight")
+    for sight in dialog(page, "#change-weight", "change a weight"):
+        page.fill("#field-number", "4")
+        expect(page.locator("#weight-now")).to_contain_text("weight 4")
+        yield sight
     yield from dialog(page, "#pattern-1", "change a pattern")
     yield from dialog(page, "#help", "help")
     path = open_lesson(page, "walkthrough", line=14)

@@ -95,7 +95,7 @@ class Key:
                 return "more_digits", "Give more digits: at least three significant ones, in each term you round.", []
         elif agrees:
             if answer.digits < PLENTY_OF_DIGITS and any(map(self._casts_doubt, fitting)):
-                return "more_digits", "Give more digits: so far, a common mistake gives the same ones.", []
+                return "more_digits", "Give more digits: so far, a common mistake gives the same ones. Six will do.", []
             return "right", "Right.", []
         elif fitting:
             return "wrong", *named(fitting)

@@ -56,15 +56,21 @@ def own_notes(old: Workbook, new: Workbook) -> list[Note]:
     ]
 
 
-def set_weight(experiment: Experiment, matrix: int, number: int, value: float) -> Experiment:
-    """Matrices and weights count from 1, as the worksheet does."""
+def find_weight(experiment: Experiment, matrix: int, number: int) -> tuple[int, int]:
+    """Its source and neuron. Matrices and weights count from 1, as the worksheet does."""
     if not 1 <= matrix <= len(experiment.layers):
         raise InputError("matrix", f"The matrices are 1 to {len(experiment.layers)}.")
+    sources, neurons = experiment.sizes[matrix - 1 : matrix + 1]
+    count = (sources + bool(experiment.layers[matrix - 1].biases)) * neurons
+    if not 1 <= number <= count:
+        raise InputError("number", f"This matrix has weights 1 to {count:,}.")
+    return divmod(number - 1, neurons)
+
+
+def set_weight(experiment: Experiment, matrix: int, number: int, value: float) -> Experiment:
+    source, neuron = find_weight(experiment, matrix, number)
     layer = experiment.layers[matrix - 1]
     rows = [list(row) for row in (*layer.weights, layer.biases) if row]
-    if not 1 <= number <= len(rows) * len(rows[0]):
-        raise InputError("number", f"This matrix has weights 1 to {len(rows) * len(rows[0]):,}.")
-    source, neuron = divmod(number - 1, len(rows[0]))
     rows[source][neuron] = value
     if source == len(layer.weights) and experiment.bias_update == "shared":
         rows[source] = [value] * len(rows[0])

@@ -39,6 +39,8 @@ def test_a_closing_dialog_gives_focus_back(page, opener, key):
     page.goto("/")
     use(page, opener)
     expect(page.locator("#dialog :focus")).to_be_visible()
+    if opener == "#change-weight":
+        page.keyboard.type("0.5")
     page.keyboard.press(key)
     expect(page.locator("#dialog")).to_be_hidden()
     expect(page.locator(opener)).to_be_focused()

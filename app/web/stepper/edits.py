@@ -1,14 +1,15 @@
 """Changing a run from the stepper: a setting, a weight, a pattern or the position; and undoing it."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from fastapi import APIRouter, Request, Response
 
 from app.experiment.errors import InputError
 from app.experiment.model import Pattern
 from app.experiment.numerals import read_number
-from app.runs.editing import set_pattern, set_setting, set_weight
+from app.runs.editing import find_weight, set_pattern, set_setting, set_weight
 from app.runs.run import Run
 from app.web.pages import Fields, open_run, page
 from app.web.positions import position_from, whole_number
@@ -58,16 +59,35 @@ def _submit(request: Request, run: Run, name: str, typed: Fields, act: Callable[
     return after_action(request, run, edited=True)
 
 
+class WeightNow(NamedTuple):
+    matrix: int
+    number: int
+    value: float
+
+
+def _weight_now(run: Run, typed: Mapping[str, str]) -> WeightNow | None:
+    """The weight that the dialog's fields name, if there is one."""
+    with suppress(InputError):
+        matrix, number = (whole_number(typed.get(name, ""), name) for name in ("matrix", "number"))
+        source, neuron = find_weight(run.experiment, matrix, number)
+        return WeightNow(matrix, number, float(run.sheet.record.old_weights[matrix - 1][source, neuron]))
+    return None
+
+
 @router.get("/weight")
 def weight_dialog(request: Request, run_id: str, matrix: int = 1, source: int = 0, neuron: int = 0) -> Response:
     with open_run(request, run_id) as run:
-        matrices = dict(enumerate(run.sheet.record.old_weights, 1))
-        if matrix not in matrices or not (
-            0 <= source < len(matrices[matrix]) and 0 <= neuron < len(matrices[matrix].T)
-        ):
+        neurons = dict(enumerate(run.experiment.sizes)).get(matrix, 0)
+        typed = {"matrix": str(matrix), "number": str(source * neurons + neuron + 1)}
+        if not (0 <= neuron < neurons and (now := _weight_now(run, typed))):
             raise InputError("weight", "This network has no such weight.")
-        number, value = source * run.experiment.sizes[matrix] + neuron + 1, matrices[matrix][source, neuron]
-        return _dialog(request, run, "weight", {"matrix": str(matrix), "number": str(number), "value": exactly(value)})
+        return _dialog(request, run, "weight", typed, now=now)
+
+
+@router.get("/weight/now")
+def weight_now(request: Request, run_id: str) -> Response:
+    with open_run(request, run_id) as run:
+        return page(request, "stepper/weight_now.html", now=_weight_now(run, request.query_params))
 
 
 @router.post("/weight")
@@ -79,7 +99,7 @@ def change_weight(request: Request, run_id: str, fields: Fields) -> Response:
         run.edit(words, lambda experiment: set_weight(experiment, matrix, number, value))
 
     with open_run(request, run_id) as run:
-        return _submit(request, run, "weight", fields, act)
+        return _submit(request, run, "weight", fields, act, now=_weight_now(run, fields))
 
 
 def _pattern(run: Run, number: int) -> Pattern:

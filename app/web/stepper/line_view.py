@@ -87,6 +87,10 @@ class LineView:
         return self.sheet.memory.once(("patterns", known), lambda: tuple(pattern_rows(self.sheet, known)))
 
     @property
+    def epoch_ended(self) -> bool:
+        return self.position.line > self.sheet.outline.pattern_end
+
+    @property
     def net_error(self) -> float | None:
         return self.sheet.net_error_at(self.position.line)
 

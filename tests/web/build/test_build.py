@@ -414,7 +414,7 @@ def test_other_pages_say_when_a_draft_is_waiting(builder):
 
 def test_a_small_table_of_large_numbers_is_scaled_and_says_so(builder):
     builder.upload("area,price\n50,190000\n100,300000\n150,790000").send(input_scaling="zero_to_one")
-    words = "These values are scaled. Type (area − 50) / 100, (price − 190000) / 600000."
+    words = "These values are scaled. They stand for (area − 50) / 100, (price − 190000) / 600000."
     assert " ".join(builder.send("use_table suggested").page.select_one(".scaled").text.split()) == words
     run = builder.client.post("/api/runs", content=builder.start().model_dump_json()).json()["id"]
     assert "(area − 50) / 100" in builder.client.get(f"/runs/{run}/patterns/1").text

@@ -33,6 +33,15 @@ def test_homework_under_another_convention_is_right_after_the_switch(page):
     expect(page.locator("#finding")).to_have_text("All 2 figures are right.")
 
 
+def test_checking_brings_the_first_wrong_figure_into_view(page):
+    open_run(page, "check-my-work")
+    page.locator(".entry input").first.fill("99")
+    page.locator(".entry input").last.fill("1")
+    expect(page.locator(".entry").first).not_to_be_in_viewport()
+    page.click("#check")
+    expect(page.locator(".entry.wrong").first).to_be_in_viewport()
+
+
 def test_figures_that_are_not_checked_yet_outlast_a_look_at_another_page(page):
     page.goto("/")
     page.goto(address := f"{page.url}/check-my-work")

@@ -67,7 +67,15 @@ def test_only_the_gradient_is_called_the_gradient(client, settings, name):
     run = client.post("/api/runs", json=network([1, 1, 1], biases=False, **settings)).json()["id"]
     client.post(f"/api/runs/{run}/backprop")
     client.post(f"/api/runs/{run}/back")
-    assert text_of(client.get(f"/runs/{run}"), ".outcome .quiet").rpartition(" ")[0] == name
+    assert text_of(client.get(f"/runs/{run}"), ".result + .quiet").rpartition(": ")[0] == name
+
+
+def test_a_net_error_that_is_not_this_epochs_says_so(client):
+    run = client.post("/api/runs", json={"lesson": "xor"}).json()["id"]
+    client.post(f"/api/runs/{run}/train", json={"epochs": 855})
+    assert text_of(client.get(f"/runs/{run}"), "#patterns header span") == "net error 0.009978218"
+    client.post(f"/api/runs/{run}/back")
+    assert text_of(client.get(f"/runs/{run}"), "#patterns header span") == "prior net error 0.010014059"
 
 
 def test_go_to_begins_with_the_present_position(client):

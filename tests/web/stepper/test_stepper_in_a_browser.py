@@ -115,6 +115,17 @@ def test_the_bias_neuron_learns_from_a_pattern_of_zeros(page):
     expect(page.locator(".result")).to_have_text("= 0.001806664")
 
 
+def test_the_dialog_gives_the_value_of_the_weight_that_it_names(page):
+    page.goto("/")
+    page.click("#change-weight")
+    expect(page.locator("#weight-now")).to_contain_text("weight 1 of matrix 1 is 0.62")
+    page.fill("#field-number", "4")
+    expect(page.locator("#weight-now")).to_contain_text("weight 4 of matrix 1 is -0.17")
+    page.fill("#field-matrix", "2")
+    expect(page.locator("#weight-now")).to_have_text("This network has no such weight.")
+    expect(page.locator("#field-value")).to_be_empty()
+
+
 def test_editing_in_place_shows_a_mistake_at_its_field_and_keeps_it(page):
     page.goto("/")
     press(page, "ArrowRight")
@@ -223,7 +234,7 @@ def test_stepping_works_without_javascript(new_page):
 def test_it_fits_a_projector_without_scrolling(new_page, size):
     page = new_page(*size)
     page.goto("/")
-    for presses, line in ((12, 12), (7, 19)):
+    for presses, line in ((8, 8), (4, 12), (7, 19), (30, 8)):
         press(page, "ArrowRight", presses)
         at(page, f"line {line} of")
         for part in ("html", "#current", "#patterns", "#settings"):
