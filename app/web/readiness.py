@@ -40,6 +40,7 @@ class Engine:
         finally:  # if it failed, requests should fail too, not wait for ever
             notice.cancel()
             self.ready = True
+        time.sleep(1)  # the first page goes first
         templates.get_template("stepper/moved.html")  # or the first step would wait while it compiles
 
     @property
