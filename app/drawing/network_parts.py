@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.drawing.heat_map import OUTPUT, heat_map
-from app.drawing.layout import CARD_WIDTH, LABEL_HEIGHT, Canvas, Weight, layout_of
+from app.drawing.layout import CARD_ROW, CARD_WIDTH, LABEL_HEIGHT, Canvas, Weight, layout_of
 from app.drawing.scene import Row, Scene
 from app.drawing.shapes import CHARACTER, Box, Point
 from app.worksheet.numbers import within
@@ -34,6 +34,9 @@ class Label:
     box: Box
     rows: tuple[Row, ...]
 
+    def on_baselines(self) -> Iterator[tuple[float, Row]]:
+        return ((self.box.y + (15.5 if row.name else 13.5) + 16 * place, row) for place, row in enumerate(self.rows))
+
 
 @dataclass(frozen=True, eq=False)
 class Neuron:
@@ -46,6 +49,9 @@ class Neuron:
     text: str = ""
     level: float = 0.0  # how strongly it is shaded
     bias: bool = False
+
+    def on_baselines(self) -> Iterator[tuple[float, Row]]:
+        return ((self.box.y + CARD_ROW * place, row) for place, row in enumerate(self.rows, 2))
 
 
 class Picture(NamedTuple):

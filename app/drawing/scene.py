@@ -52,10 +52,11 @@ class Scene:
         """What a step from that line has revealed or hidden. None if there is more to it than that."""
         if abs(self.line - line) != 1:
             return None
-        lines, section = self.sheet.outline.section_at(number := max(self.line, line))
-        if number == lines[-1] and self.sheet.experiment.bias_update == "shared":  # it may stand for a whole layer's
+        outline, number = self.sheet.outline, max(self.line, line)
+        # The last of like lines may be a shared bias's, which stands for a whole layer's.
+        if self.sheet.experiment.bias_update == "shared" and number == outline.section_at(number)[0][-1]:
             return None
-        return section.quantity(number - lines.start)
+        return outline.quantity(number)
 
     def reveals_an_error(self, weight: Quantity) -> bool:
         """Without δ lines, a hidden neuron's error shows once the first weight into it uses it."""

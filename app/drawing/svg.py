@@ -98,10 +98,10 @@ def _card(neuron: Neuron) -> Iterator[str]:
     x, y, width, _ = neuron.box
     yield f'<rect {_place(neuron.box)} rx="11"/>'
     yield _text("title", x + width / 2, y + 18, neuron.title)
-    for place, (name, value, role) in enumerate(neuron.rows):
-        yield _text("name", x + 9, y + 38 + 19 * place, name)
+    for baseline, (name, value, role) in neuron.on_baselines():
+        yield _text("name", x + 9, baseline, name)
         if value:
-            yield _text(f"value {role}", x + width - 9, y + 38 + 19 * place, value)
+            yield _text(f"value {role}", x + width - 9, baseline, value)
 
 
 def _circle(neuron: Neuron, named: bool) -> Iterator[str]:
@@ -117,10 +117,9 @@ def _circle(neuron: Neuron, named: bool) -> Iterator[str]:
 
 @lru_cache(KEPT)
 def _label(label: Label, lit: bool) -> str:
-    x, y, width, _ = label.box
+    x, _, width, _ = label.box
     inside = [f'<rect {_place(label.box)} rx="5"/>']
-    for place, (name, value, role) in enumerate(label.rows):
-        baseline = y + (15.5 if name else 13.5) + 16 * place
+    for baseline, (name, value, role) in label.on_baselines():
         if name:
             inside.append(_text("name", x + 5, baseline, name))
         inside.append(_text(f"value {role}", x + width - 4, baseline, value))

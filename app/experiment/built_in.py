@@ -11,10 +11,10 @@ import numpy as np
 from app.experiment.chance import generator
 from app.experiment.data_set import Array, DataSet, hold_out
 from app.experiment.model import ActivationName, Experiment, LossName
+from app.experiment.one_hot import name_of
 from app.experiment.preparation import Choices, prepare
 from app.experiment.starting_weights import Draw, draw_weights
 from app.experiment.tables import read_pasted_table
-from app.experiment.tables.cells import as_text
 
 
 @dataclass(frozen=True)
@@ -189,4 +189,5 @@ def _classes_from(name: str, inputs_over: float = 1) -> DataSet:
     for row in table.rows:
         row[:target] = [float(cell) / inputs_over for cell in row[:target]]
     data = prepare(table, Choices(inputs=inputs, targets=[target], as_labels=[target], test_share=0.2))
-    return data.changed(target_names=list(map(as_text, sorted(set(table.column(target))))))
+    prefix = name_of(table.columns[target], "")
+    return data.changed(target_names=[name.removeprefix(prefix) for name in data.target_names])

@@ -41,8 +41,8 @@ def _neuron(neuron: Neuron, diagram: Diagram) -> Iterator[str]:
     if neuron.rows:
         yield _rectangle(box, "draw, fill=white, rounded corners=6pt")
         yield _words(x, box.y + 18, neuron.title, r"font=\small\bfseries")
-        for place, (name, value, _) in enumerate(neuron.rows):
-            yield from _named_value(box, 9, box.y + 38 + 19 * place, name, value)
+        for baseline, (name, value, _) in neuron.on_baselines():
+            yield from _named_value(box, 9, baseline, name, value)
         return
     shade = round(neuron.level * (20 if neuron.text else 70))
     yield rf"\draw[fill=black!{shade}{', dashed' * neuron.bias}] ({x},{y}) circle ({box.width / 2});"
@@ -54,8 +54,8 @@ def _neuron(neuron: Neuron, diagram: Diagram) -> Iterator[str]:
 
 def _label(label: Label) -> Iterator[str]:
     yield _rectangle(label.box, "draw=black!30, fill=white, rounded corners=3pt")
-    for place, (name, value, _) in enumerate(label.rows):
-        yield from _named_value(label.box, 5, label.box.y + 15.5 + 16 * place, name, value)
+    for baseline, (name, value, _) in label.on_baselines():
+        yield from _named_value(label.box, 5, baseline, name, value)
 
 
 def _named_value(box: Box, margin: float, baseline: float, name: str, value: str) -> Iterator[str]:

@@ -48,7 +48,7 @@ class Snapshot:
         self.workbook, self.position, self.experiment = workbook, position, workbook.experiment
         self.sheet = workbook.sheet(position)
         self.curve = workbook.timeline.history.curve(BACKPROP)
-        self.at_epoch_end = position.line > self.sheet.outline.pattern_end
+        self.at_epoch_end = self.sheet.outline.ends_epoch(position.line)
         self.seconds, self.unfinished = seconds, False
 
     @property

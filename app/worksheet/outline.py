@@ -64,6 +64,10 @@ class Outline:
     def section_at(self, line: int) -> tuple[range, Section]:
         return self._sections[bisect.bisect(self._firsts, line) - 1]
 
+    def ends_epoch(self, line: int) -> bool:
+        """Whether this is the net error's line."""
+        return line > self.pattern_end
+
     def heading_at(self, line: int) -> Heading:
         return self.section_at(line)[1].heading
 

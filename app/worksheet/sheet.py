@@ -132,7 +132,7 @@ class Worksheet(ABC):
 
     def net_error_at(self, line: int) -> float | None:
         """That of the last finished epoch."""
-        return self.record.net_error if line > self.outline.pattern_end else self.record.earlier_net_error
+        return self.record.net_error if self.outline.ends_epoch(line) else self.record.earlier_net_error
 
     def sum_of_squares(self, errors: Array) -> Expression:
         """The net error's arithmetic. `errors` has a row a pattern."""

@@ -136,7 +136,7 @@ class Workbook:
 
     def finish_epoch(self, position: Position) -> Arrival:
         page = Page.of(position)
-        if position.line > self._outline(page).pattern_end:
+        if self._outline(page).ends_epoch(position.line):
             page = self._after(page) or page
         return self._arrive(self._end_of(page._replace(place=self._last_place)))
 
@@ -149,7 +149,7 @@ class Workbook:
     ) -> Arrival:
         """Finish any pre-training, then `epochs` epochs, of which an unfinished one is the first."""
         page, deadline = Page.of(position), time.monotonic() + seconds
-        first = 1 if position.layer else page.epoch + (position.line > self._outline(page).pattern_end)
+        first = 1 if position.layer else page.epoch + self._outline(page).ends_epoch(position.line)
         goal = Moment(BACKPROP, min(first + epochs, limits.EPOCHS + 1), 0)
         if until_error is None:
             reached, stopped = self.timeline.reach(goal, deadline)

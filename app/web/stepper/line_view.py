@@ -88,7 +88,7 @@ class LineView:
 
     @property
     def epoch_ended(self) -> bool:
-        return self.position.line > self.sheet.outline.pattern_end
+        return self.sheet.outline.ends_epoch(self.position.line)
 
     @property
     def net_error(self) -> float | None:
