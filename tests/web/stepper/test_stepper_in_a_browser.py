@@ -200,6 +200,18 @@ def test_a_killed_server_loses_no_answered_step(new_page, tmp_path):
         assert page.inner_text(".result") == result
 
 
+def test_a_crowded_diagram_shows_a_change_where_it_is_lit_or_pointed_at_until_enlarged(page):
+    run = page.request.post("/api/runs", data=network([3, 2, 2])).json()["id"]
+    page.request.post(f"/api/runs/{run}/backprop")
+    page.goto(f"/runs/{run}")
+    changes = page.locator(".wide .label .change:visible")
+    expect(changes).to_have_count(1)
+    page.hover('.wide .label[data-spot="w2-0-0"]')
+    expect(changes).to_have_count(2)
+    page.get_by_label("Enlarge").check()
+    expect(changes).to_have_count(14)
+
+
 def test_the_diagram_follows_a_change_of_screen(page):
     page.goto("/")
     press(page, "ArrowRight")
