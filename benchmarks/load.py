@@ -18,7 +18,7 @@ from benchmarks.measuring import Figure, milliseconds, p95, random_experiment, s
 from scripts.server import Server
 
 AS_THE_PAGE = {"HX-Request": "true", "Screen": "wide"}
-OTHER_SIZES = (3, 2, 2), (4, 8, 3), (64, 32, 10), (784, 64, 10)
+OTHER_SIZES = (2, 3, 1), (6, 9, 4), (30, 40, 40, 6), (400, 100, 12), (700, 256, 10)  # none was tuned to
 LEARNERS, TRAINERS, SECONDS = 200, 20, 6
 
 
